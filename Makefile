@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.installed
+
+.PHONY: lab test quick lint notebooks bench lock
+
+lab: $(READY)  ## open the course in JupyterLab
+	$(BIN)/mrlab lab notebooks $(ARGS)
+
+test: $(READY)  ## every test, and the notebooks under nbval
+	$(BIN)/pytest $(ARGS)
+
+quick: $(READY)  ## the tests that need no download, kernel or cluster
+	$(BIN)/pytest -m "not slow" $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: $(READY)  ## build and run notebooks/ from notebooks/source
+	$(BIN)/python tools/build_notebooks.py $(ARGS)
+
+bench: $(READY)
+	$(BIN)/python benchmarks/simulator.py
+
+lock: $(READY)  ## pin the dependencies of pyproject.toml
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command "make lock" --quiet -o requirements.txt
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"mrlab needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet -r requirements.txt -e .
+	touch $@

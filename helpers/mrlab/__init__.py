@@ -1,0 +1,54 @@
+"""Write one mrjob job, watch it run in-process, and run it unchanged on Hadoop.
+
+The public names are listed in docs/reference.md. Each loads on first use, because
+Hadoop's workers import this package and have nothing but the standard library.
+"""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mrlab.comparison import compare
+    from mrlab.corpora import corpus
+    from mrlab.errors import MrlabError
+    from mrlab.inputs import lines
+    from mrlab.phases import map_phase, reduce_phase, shuffle
+    from mrlab.recipes import run
+
+_HOMES = {
+    "MrlabError": "errors",
+    "compare": "comparison",
+    "corpus": "corpora",
+    "lines": "inputs",
+    "map_phase": "phases",
+    "reduce_phase": "phases",
+    "run": "recipes",
+    "shuffle": "phases",
+}
+__all__ = [
+    "MrlabError",
+    "compare",
+    "corpus",
+    "lines",
+    "map_phase",
+    "reduce_phase",
+    "run",
+    "shuffle",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mrlab' has no attribute {name!r}")
+    return getattr(import_module(f"mrlab.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if "IPython" in sys.modules:
+    import_module("mrlab.magics").register()

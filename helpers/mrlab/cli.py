@@ -1,0 +1,143 @@
+"""The terminal's door. Each command imports what it needs, so that `--help` is instant."""
+
+import argparse
+import io
+import json
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from mrlab.errors import InputError, MrlabError
+
+EXERCISES = """\
+JOB is a file that holds an MRJob, or an exercise:
+
+  JOB          input           options
+  wordcount    text            --language en|zh, --stopwords FILE, --user-dict FILE
+  topn         text            those, and --top N (50), --min-length N (1)
+  topn-counts  word<TAB>count  --top N (10)
+  index        id<TAB>title
+  tfidf        id<TAB>text     --language zh|en, --user-dict FILE
+
+After --, every word goes to the job."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    words = list(sys.argv[1:] if argv is None else argv)
+    end = words.index("--") if "--" in words else len(words)
+    parser = _parser()
+    options, rest = parser.parse_known_args(words[:end])
+    rest += words[end + 1 :]
+    if rest and options.command not in (_run, _lab):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    try:
+        options.command(options, rest)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `mrlab run ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (MrlabError, OSError) as error:
+        print(f"mrlab: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("mrlab: interrupted", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("mrlab", description="A MapReduce course.", allow_abbrev=False)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(name: str, command: Any, summary: str, **more: Any) -> argparse.ArgumentParser:
+        sub = commands.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            allow_abbrev=False,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            **more,
+        )
+        sub.set_defaults(command=command)
+        return sub
+
+    usage = "mrlab run JOB INPUT... [options] [the job's own options]"
+    run = add("run", _run, "run a job and print its table", usage=usage, epilog=EXERCISES)
+    run.add_argument("job", metavar="JOB")
+    run.add_argument("--engine", choices=["sim"], default="sim")
+    run.add_argument("--encoding", default="utf-8", metavar="E", help="of the input files (utf-8)")
+    run.add_argument("--output", metavar="DIR", help="also write the part files to this new folder")
+
+    corpus = add("corpus", _corpus, "list the corpora, or print the path of one")
+    corpus.add_argument("name", nargs="?", metavar="NAME")
+
+    init = add("init", _init, "copy the labs to a folder, keeping any that are there")
+    init.add_argument("folder", type=Path, metavar="DIR")
+
+    epilog = "Any other option, such as --no-browser or --port=8899, goes to JupyterLab."
+    lab = add("lab", _lab, "open the labs in JupyterLab", epilog=epilog)
+    lab.add_argument(
+        "folder",
+        nargs="?",
+        type=Path,
+        metavar="DIR",
+        help="default: this folder if it holds labs, else a copy in ./mrlab-course",
+    )
+    return parser
+
+
+def _run(options: argparse.Namespace, rest: list[str]) -> None:
+    from mrlab.options import separate_inputs
+    from mrlab.recipes import find_job, run
+    from mrlab.result import check_output_folder
+
+    if options.output:
+        check_output_folder(options.output)
+    with redirect_stdout(sys.stderr):  # what a job prints is not part of the table
+        inputs, args = separate_inputs(find_job(options.job), rest)
+        result = run(
+            options.job, inputs, args=args, encoding=options.encoding, engine=options.engine
+        )
+    if options.output:
+        result.save(options.output)
+    sys.stdout.writelines("\t".join(map(_cell, row)) + "\n" for row in result._rows())
+
+
+def _cell(value: Any) -> str:
+    """Text as it is. What is not text, or would break the row, is written as JSON."""
+    if isinstance(value, str) and not ("\t" in value or "\n" in value or "\r" in value):
+        return value
+    return str(value) if type(value) is int else json.dumps(value, ensure_ascii=False, default=repr)
+
+
+def _corpus(options: argparse.Namespace, _: list[str]) -> None:
+    from mrlab.corpora import catalogue, corpus
+
+    if options.name:
+        print(corpus(options.name))
+    else:
+        for name, entry in catalogue().items():
+            print(f"{name:16} {entry['about']}")
+
+
+def _init(options: argparse.Namespace, _: list[str]) -> None:
+    from mrlab.course import copy_labs
+
+    copied, kept = copy_labs(options.folder)
+    print(f"Copied {copied} lab(s) to {options.folder}, and kept {kept} that were there.")
+
+
+def _lab(options: argparse.Namespace, jupyter_options: list[str]) -> None:
+    from mrlab.course import copy_labs, labs, open_lab
+
+    if options.folder and not options.folder.is_dir():
+        raise InputError(f"There is no folder {options.folder}. `mrlab init DIR` makes one.")
+    folder = options.folder or Path("." if labs(Path()) else "mrlab-course")
+    if not labs(folder):
+        copy_labs(folder)
+    open_lab(folder, jupyter_options)

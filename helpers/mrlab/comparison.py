@@ -1,0 +1,83 @@
+"""Do two runs agree, to the byte and to the record?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from mrlab.errors import InputError
+from mrlab.failure import excerpt
+from mrlab.result import FRAMEWORK, Result, StepResult
+
+RECORD_COUNTERS = (
+    "Map input records",
+    "Map output records",
+    "Combine input records",
+    "Combine output records",
+    "Reduce input groups",
+    "Reduce input records",
+    "Reduce output records",
+)
+# A combiner runs at each spill, so these follow the memory that Hadoop had.
+SPILL_COUNTERS = ("Combine input records", "Combine output records", "Reduce input records")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    same: bool
+    message: str
+
+    def __bool__(self) -> bool:
+        return self.same
+
+    def __repr__(self) -> str:
+        return self.message
+
+
+def compare(first: Result, second: Result) -> Comparison:
+    """True when every step's part files and record counters agree. Shows the first difference."""
+    if not (isinstance(first, Result) and isinstance(second, Result)):
+        raise InputError("mrlab.compare() takes two results of mrlab.run().")
+    if len(first.steps) != len(second.steps):
+        return Comparison(False, f"Different: {len(first.steps)} and {len(second.steps)} steps.")
+    notes = ""
+    for number, (a, b) in enumerate(zip(first.steps, second.steps, strict=True), 1):
+        left_out = SPILL_COUNTERS if _combined_again(a) or _combined_again(b) else ()
+        for what, in_a, in_b in _differences(a, b, left_out):
+            return Comparison(
+                False,
+                f"Different in step {number}, {what}:\n"
+                f"  first  ({first.cluster}): {in_a}\n  second ({second.cluster}): {in_b}",
+            )
+        if left_out:
+            notes += f"\nStep {number} spilled more than once, so its combiner was not counted."
+    size = sum(len(data) for step in first.steps for data in step.parts.values())
+    return Comparison(True, f"Same: {size:,} bytes of part files, and the record counters.{notes}")
+
+
+def _differences(
+    a: StepResult, b: StepResult, left_out: tuple[str, ...]
+) -> Iterator[tuple[str, object, object]]:
+    if a.parts.keys() != b.parts.keys():
+        yield "number of part files", len(a.parts), len(b.parts)
+    for name in a.parts:
+        if a.parts[name] != b.parts[name]:
+            pairs = zip_longest(a.parts[name].splitlines(True), b.parts[name].splitlines(True))
+            number, (x, y) = next((n, p) for n, p in enumerate(pairs, 1) if p[0] != p[1])
+            yield f"{name}, line {number}", _show(x), _show(y)
+    for name in RECORD_COUNTERS:
+        if name not in left_out and _count(a, name) != _count(b, name):
+            yield name, _count(a, name), _count(b, name)
+
+
+def _show(line: bytes | None) -> str:
+    return "the end of the file" if line is None else excerpt(line.decode(errors="replace"))
+
+
+def _count(step: StepResult, name: str) -> int:
+    return step.counters.get(FRAMEWORK, {}).get(name, 0)
+
+
+def _combined_again(step: StepResult) -> bool:
+    # With one spill, a shuffled record reaches disk at most twice: once on each side.
+    spilled_again = _count(step, "Spilled Records") > 2 * _count(step, "Reduce input records")
+    return spilled_again and _count(step, "Combine input records") > 0

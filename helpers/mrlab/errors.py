@@ -1,0 +1,27 @@
+"""What mrlab tells the user when something is wrong."""
+
+import sys
+
+
+class MrlabError(Exception):
+    """A failure whose message says all that the user needs."""
+
+    def _render_traceback_(self) -> list[str]:
+        # IPython shows this in place of a traceback through our own code.
+        return [f"{type(self).__name__}: {self}"]
+
+
+class InputError(MrlabError):
+    """A file, corpus or option can't be used."""
+
+
+class JobError(MrlabError):
+    """The job's own code is at fault."""
+
+
+class NotModelledError(MrlabError):
+    """The simulator can't promise Hadoop's result for this job."""
+
+
+def warn(message: str) -> None:
+    print(f"Warning: {message}", file=sys.stderr)

@@ -1,0 +1,58 @@
+"""A job's exception in the student's terms. Hadoop's workers import this too."""
+
+from __future__ import annotations
+
+import traceback
+from pathlib import Path
+from typing import Any
+
+import mrjob
+
+LIBRARIES = (Path(__file__).parent, Path(mrjob.__file__).parent)
+HINTS = {
+    "values to unpack": "A job yields pairs: `yield key, value`.",
+    "cannot unpack non-iterable": "A job yields pairs: `yield key, value`.",
+    "is not JSON serializable": "Keys and values travel as JSON: text, numbers, lists and dicts.",
+}
+
+
+def explain(error: BaseException, job_path: str, last_yield: Any = None) -> str:
+    """The traceback from the job's first frame on.
+
+    When a yielded record is at fault, the job is not in the traceback at all.
+    `last_yield` is then the frame that waits at the `yield`.
+    """
+    frames = list(traceback.extract_tb(error.__traceback__))
+    first = next((i for i, frame in enumerate(frames) if frame.filename == job_path), None)
+    if first is not None:
+        shown = [frame for frame in frames[first:] if not _is_plumbing(frame, job_path)]
+        hint = _hint_for_job_code(error)
+    else:
+        shown = list(traceback.extract_stack(last_yield, limit=1)) if last_yield else []
+        hint = next((hint for text, hint in HINTS.items() if text in str(error)), "")
+    lines = traceback.format_list(shown) + traceback.format_exception_only(type(error), error)
+    # A file's name is enough, and reads the same on every machine and worker.
+    for path in {job_path, *(frame.filename for frame in shown)}:
+        lines = [line.replace(f'"{path}"', f'"{Path(path).name}"') for line in lines]
+    return "".join([*lines, hint]).rstrip()
+
+
+def _is_plumbing(frame: traceback.FrameSummary, job_path: str) -> bool:
+    folders = Path(frame.filename).parents
+    return frame.filename != job_path and any(library in folders for library in LIBRARIES)
+
+
+def _hint_for_job_code(error: BaseException) -> str:
+    if isinstance(error, NameError):
+        return "A job sees only its own file or cell: import or define every name there."
+    if isinstance(error, FileNotFoundError):
+        return "A task sees only the files sent with the job: mrlab.run(..., files={name: path})."
+    if "'generator'" in str(error):
+        return "The values arrive one by one and can be read once. list(values) keeps them."
+    return ""
+
+
+def excerpt(value: Any) -> str:
+    """A line or key, short enough for a message."""
+    text = repr(value)
+    return text if len(text) <= 100 else text[:97] + "..."

@@ -1,0 +1,118 @@
+"""Users' files become UTF-8 lines here, once, so that both engines see the same lines."""
+
+from __future__ import annotations
+
+import codecs
+import gzip
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mrlab.errors import InputError
+
+OTHER_ENCODING = (
+    'Name its encoding: --encoding gb18030, or encoding="gb18030" in Python, reads most Chinese '
+    'files, and utf-16 reads what Notepad and Excel call "Unicode".'
+)
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """Lines of UTF-8, each ended by LF."""
+
+    name: str  # what messages call it
+    uri: str  # what a task finds in mapreduce.map.input.file
+    data: bytes
+    header_lines: int = 0  # blank lines at the top that stand for a table's header
+
+    def __repr__(self) -> str:
+        count = self.data.count(b"\n")
+        return f"<{self.name}: {count:,} line{'' if count == 1 else 's'}>"
+
+
+def lines(text: Any, *, name: str = "lines.txt") -> InputFile:
+    """An input made of a string, a list of strings, or a DataFrame's rows joined by tabs."""
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(text, pandas.DataFrame):
+        cells = text.astype(object).where(text.notna(), "")
+        text = map(join_cells, cells.itertuples(index=False))
+    if not isinstance(text, str):
+        text = "".join(_check_line(line).removesuffix("\n") + "\n" for line in text)
+    return InputFile(name, f"file:///{name}", _to_utf8_lines(text))
+
+
+def _check_line(line: Any) -> str:
+    if not isinstance(line, str):
+        raise InputError(f"mrlab.lines() takes strings, but was given {line!r}.")
+    return line
+
+
+def join_cells(row: Iterable[Any]) -> str:
+    """One line for one row of a table: a tab or line break inside a cell becomes a space."""
+    return "\t".join(" ".join(str(cell).replace("\t", " ").splitlines()) for cell in row)
+
+
+def find_files(path: str | os.PathLike[str]) -> list[Path]:
+    """The file named, or the files of the folder named, less those that Hadoop calls hidden."""
+    found = Path(path).expanduser()
+    if path == "" or not os.path.exists(found):  # noqa: PTH110 (Path.exists fails on long names)
+        looks_like_text = isinstance(path, str) and any(map(str.isspace, path))
+        hint = " To give text itself, use mrlab.lines(...)." if looks_like_text else ""
+        raise InputError(f"There is no file or folder named {str(path)[:200]!r}.{hint}")
+    if not found.is_dir():
+        return [found]
+    files = sorted(_visible_files(found), key=lambda file: file.name)
+    if not files:
+        raise InputError(f"The folder {found} holds no files to read.")
+    return files
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    for entry in folder.iterdir():
+        if entry.name.startswith(("_", ".")):
+            continue
+        if entry.is_dir():
+            raise InputError(
+                f"{folder} holds the folder {entry.name}, and Hadoop does not look inside "
+                "folders within folders. Name each folder or file to read."
+            )
+        yield entry
+
+
+def read_file(path: Path, encoding: str) -> InputFile:
+    return input_file(path, decode(read_bytes(path), str(path), encoding))
+
+
+def input_file(path: Path, text: str) -> InputFile:
+    return InputFile(str(path), f"file://{path.absolute().as_posix()}", _to_utf8_lines(text))
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        data = path.read_bytes()
+        return gzip.decompress(data) if path.suffix.lower() == ".gz" else data
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"Can't read {path}: {getattr(error, 'strerror', 0) or error}.") from None
+
+
+def decode(data: bytes, name: str, encoding: str, advice: str = OTHER_ENCODING) -> str:
+    try:
+        text = data.decode(encoding)
+    except LookupError:
+        raise InputError(f"Python knows no encoding named {encoding!r}.") from None
+    except UnicodeDecodeError as error:
+        line = codecs.decode(data[: error.start], encoding, "replace").count("\n") + 1
+        raise InputError(f"{name}, line {line}: this is not {encoding} text. {advice}") from None
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{name}, line {line}: a NUL byte is not {encoding} text. {advice}")
+    return text.lstrip("\ufeff")
+
+
+def _to_utf8_lines(text: str) -> bytes:
+    data = text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data + b"\n" if data and not data.endswith(b"\n") else data

@@ -1,0 +1,1 @@
+"""One plain MRJob file for each exercise. Each also runs as `python job.py`."""

@@ -1,0 +1,100 @@
+"""The fast path: the same records as `Codec`, with each word and count encoded only once.
+
+JSON encodes key and value apart, never writes a tab or a line break, and always gives the same
+bytes for an exact `str` or `int`, which no job can change after yielding it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, repeat
+from typing import Any
+
+from mrjob.protocol import StandardJSONProtocol
+
+from mrlab.simulator.sort import Run
+from mrlab.simulator.streaming import Codec, Groups, Pair, Record, group
+from mrlab.text import ReadableJSONProtocol
+
+MEMO_SIZE = 200_000
+
+
+class Decoded(dict[bytes, Any]):
+    def __init__(self, protocol: Any) -> None:
+        self.loads = protocol._loads
+
+    def __missing__(self, data: bytes) -> Any:
+        value = self.loads(data)
+        if type(value) in (str, int) and len(self) < MEMO_SIZE:  # a job could change a list
+            self[data] = value
+        return value
+
+
+class Encoded(dict[str | int, bytes]):
+    def __init__(self, protocol: Any) -> None:
+        self.dumps, self.decoded = protocol._dumps, Decoded(protocol)
+
+    def __missing__(self, value: str | int) -> bytes:
+        data: bytes = self.dumps(value)
+        # A surrogate, which is not printable, may come back from JSON as another string.
+        if len(self) < MEMO_SIZE and (isinstance(value, int) or value.isprintable()):
+            self[value], self.decoded[data] = data, value
+        return data
+
+
+Memos = dict[type, Encoded]  # one for each protocol, shared by a step's tasks
+
+
+@dataclass
+class FastCodec(Codec):
+    memos: Memos = field(default_factory=dict)
+
+    def _memo(self, method: Callable[..., Any]) -> Encoded | None:
+        protocol = getattr(method, "__self__", None)
+        if type(protocol) not in (StandardJSONProtocol, ReadableJSONProtocol):
+            return None
+        return self.memos.setdefault(type(protocol), Encoded(protocol))
+
+    def encode(self, pairs: Iterable[Pair]) -> Iterator[Record]:
+        memo = self._memo(self.write)
+        if memo is None:
+            return super().encode(pairs)
+        return (
+            (
+                memo[key] if type(key) is str else memo.dumps(key),
+                memo[value] if type(value) is int else memo.dumps(value),
+            )
+            for key, value in pairs
+        )
+
+    def encode_grouped(self, pairs: Iterable[Pair]) -> Groups:
+        """Group first and encode afterwards, for as long as the pairs are (str, int)."""
+        memo = self._memo(self.write)
+        if memo is None:
+            return super().encode_grouped(pairs)
+        waiting: dict[str, list[int]] = defaultdict(list)
+        pairs = iter(pairs)
+        for key, value in pairs:
+            if type(key) is not str or type(value) is not int:
+                rest = chain([(key, value)], pairs)
+                return group(self.encode(rest), _encode_groups(waiting, memo))
+            waiting[key].append(value)
+        return _encode_groups(waiting, memo)
+
+    def decode(self, run: Run) -> Iterator[Pair]:
+        memo = self._memo(self.read)
+        if memo is None:
+            return super().decode(run)
+        decode = memo.decoded.__getitem__
+        return chain.from_iterable(
+            zip(repeat(decode(key)), map(decode, values)) for key, values in run
+        )
+
+
+def _encode_groups(waiting: dict[str, list[Any]], memo: Encoded) -> Groups:
+    groups: Groups = {}
+    for key, values in waiting.items():
+        values[:] = map(memo.__getitem__, values)
+        if groups.setdefault(memo[key], values) is not values:
+            groups[memo[key]] += values
+    return groups

@@ -1,0 +1,108 @@
+"""The Hadoop settings that the simulator models. docs/simulator.md lists them."""
+
+from dataclasses import dataclass
+
+from mrlab.errors import NotModelledError
+from mrlab.plan import KEY_FIELD_PARTITIONER, Step, whole_number
+from mrlab.simulator.keyfields import KeyField, parse_key_fields
+from mrlab.simulator.partition import Partitioner, hash_partitioner, key_field_partitioner
+from mrlab.simulator.refusals import check_step, refuse
+from mrlab.simulator.sort import Comparator, byte_comparator, key_field_comparator
+from mrlab.simulator.streaming import Framing
+
+HASH_PARTITIONER = "org.apache.hadoop.mapred.lib.HashPartitioner"
+KEY_FIELD_COMPARATORS = (
+    "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator",
+    "org.apache.hadoop.mapreduce.lib.partition.KeyFieldBasedComparator",
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    maps: int
+    reduces: int
+    min_split_size: int
+    partitioner: Partitioner
+    comparator: Comparator
+    map_output: Framing
+    reduce_output: Framing  # a combiner's too
+    reduce_input_separator: bytes
+    part_separator: bytes
+
+
+def read_settings(step: Step) -> Settings:
+    check_step(step)
+    conf = step.conf
+    reduces = whole_number(conf, "mapreduce.job.reduces")
+    key_only = _key_only(step, reduces)
+    separator = _separator(conf, "mapreduce.output.textoutputformat.separator")
+    return Settings(
+        maps=whole_number(conf, "mapreduce.job.maps"),
+        reduces=reduces,
+        min_split_size=whole_number(conf, "mapreduce.input.fileinputformat.split.minsize"),
+        partitioner=_partitioner(step),
+        comparator=_comparator(step),
+        map_output=_framing(conf, "map"),
+        reduce_output=_framing(conf, "reduce"),
+        reduce_input_separator=_separator(conf, "stream.reduce.input.field.separator"),
+        part_separator=b"" if key_only else separator,
+    )
+
+
+def _separator(conf: dict[str, str], name: str) -> bytes:
+    if conf.get(name) == "" or {"\n", "\r"} & set(conf.get(name, "")):
+        raise NotModelledError(f"The simulator does not model {name}={conf[name]!r}.")
+    return conf.get(name, "\t").encode()
+
+
+def _framing(conf: dict[str, str], side: str) -> Framing:
+    if conf.get(f"stream.{side}.output") == "keyonlytext":
+        return Framing(b"\n")  # no line holds one, so the whole line is the key
+    return Framing(
+        _separator(conf, f"stream.{side}.output.field.separator"),
+        whole_number(conf, f"stream.num.{side}.output.key.fields", default=1, least=1),
+    )
+
+
+def _field_separator(step: Step) -> bytes:
+    name = "mapreduce.map.output.key.field.separator"
+    separator = _separator(step.conf, name)
+    if len(separator) > 1:  # Hadoop mismeasures the fields
+        refuse(step, f"a {name} of more than one byte")
+    return separator
+
+
+def _partitioner(step: Step) -> Partitioner:
+    name = step.conf.get("mapred.partitioner.class", HASH_PARTITIONER)
+    if name == HASH_PARTITIONER:
+        return hash_partitioner
+    if name != KEY_FIELD_PARTITIONER:
+        refuse(step, f"the partitioner {name}")
+    options = step.conf.get("mapreduce.partition.keypartitioner.options")
+    fields = parse_key_fields(options) if options else []
+    if "num.key.fields.for.partition" in step.conf:
+        fields = [KeyField(last_field=whole_number(step.conf, "num.key.fields.for.partition"))]
+    return key_field_partitioner(fields, _field_separator(step))
+
+
+def _comparator(step: Step) -> Comparator:
+    name = step.conf.get("mapreduce.job.output.key.comparator.class")
+    options = step.conf.get("mapreduce.partition.keycomparator.options")
+    if name and name not in KEY_FIELD_COMPARATORS:
+        refuse(step, f"the comparator {name}")
+    if not (name and options):
+        return byte_comparator
+    return key_field_comparator(parse_key_fields(options), _field_separator(step))
+
+
+def _key_only(step: Step, reduces: int) -> bool:
+    """Modelled only where the lines go straight to a part file."""
+    allowed = {
+        "stream.map.output": reduces == 0,
+        "stream.reduce.output": reduces > 0 and step.has("reducer") and not step.has("combiner"),
+    }
+    chosen = [name for name in allowed if step.conf.get(name, "text") != "text"]
+    for name in chosen:
+        if step.conf[name] != "keyonlytext" or not allowed[name]:
+            refuse(step, f"{name}={step.conf[name]} in such a step")
+    return bool(chosen)

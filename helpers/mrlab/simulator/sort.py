@@ -1,0 +1,58 @@
+"""The order of keys: by their bytes, or by Hadoop's KeyFieldBasedComparator."""
+
+import heapq
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any, TypeVar
+
+from mrlab.errors import NotModelledError
+from mrlab.failure import excerpt
+from mrlab.simulator.keyfields import KeyField
+
+Values = TypeVar("Values")
+Run = list[tuple[bytes, list[bytes]]]  # keys in order, each with its values
+Comparator = Callable[[bytes], Any]  # from a key to what it sorts by
+
+PLAIN_NUMBER = re.compile(rb"-?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+)")
+
+
+def sort(groups: dict[bytes, Values], comparator: Comparator) -> list[tuple[bytes, Values]]:
+    return [(key, groups[key]) for key in sorted(groups, key=comparator)]
+
+
+def merge(runs: list[Run], comparator: Comparator) -> Run:
+    """Like Hadoop, trust each run to be sorted: a combiner that changes keys breaks this."""
+    return list(heapq.merge(*runs, key=lambda group: comparator(group[0])))
+
+
+def byte_comparator(key: bytes) -> bytes:
+    return key
+
+
+def key_field_comparator(fields: list[KeyField], separator: bytes) -> Comparator:
+    return lambda key: [_rank(field, key, separator) for field in fields]
+
+
+def _rank(field: KeyField, key: bytes, separator: bytes) -> Any:
+    text = field.cut(key, separator)
+    if text is None:
+        raise NotModelledError(
+            f"KeyFieldBasedComparator sorts by field {field.first_field}, which the key "
+            f"{excerpt(key.decode(errors='replace'))} lacks, so Hadoop's order is undefined. "
+            "stream.num.map.output.key.fields says how many fields belong to the key."
+        )
+    if "n" in field.flags:
+        return _number(text).copy_negate() if "r" in field.flags else _number(text)
+    # The closing 1 puts "ab" before "a", as a reversed sort does.
+    return [*(-byte for byte in text), 1] if "r" in field.flags else text
+
+
+def _number(text: bytes) -> Decimal:
+    if not PLAIN_NUMBER.fullmatch(text):
+        raise NotModelledError(
+            f"KeyFieldBasedComparator's -n was given {excerpt(text.decode(errors='replace'))}. "
+            "Hadoop sorts only plain numbers such as 12 or -0.5 correctly: "
+            "no quotes, brackets, exponent, plus sign or leading zeros."
+        )
+    return Decimal(text.decode())

@@ -1,0 +1,61 @@
+"""Input splits, as Hadoop's FileInputFormat cuts them and its LineRecordReader reads them."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from mrlab.inputs import InputFile
+from mrlab.plan import BLOCK_SIZE
+
+SLOP = 1.1  # a file's last split may be a tenth longer, to avoid a tiny one
+
+
+@dataclass(frozen=True)
+class Split:
+    """A range of bytes, cut with no regard for lines. One map task reads it."""
+
+    number: int
+    file: InputFile
+    start: int
+    length: int
+
+    def lines(self) -> Iterator[bytes]:
+        """The lines that begin after `start`, up to one that begins right at the end."""
+        stream = io.BytesIO(self.file.data)
+        stream.seek(self._first_byte())
+        for line in islice(stream, self.line_count()):
+            yield line[:-1]
+
+    def line_count(self) -> int:
+        end = self._next_line(self.start + self.length)
+        return self.file.data.count(b"\n", self._first_byte(), end)
+
+    def lines_before(self) -> int:
+        return self.file.data.count(b"\n", 0, self._first_byte())
+
+    def _first_byte(self) -> int:
+        if self.start:
+            return self._next_line(self.start)
+        return len(codecs.BOM_UTF8) if self.file.data.startswith(codecs.BOM_UTF8) else 0
+
+    def _next_line(self, position: int) -> int:
+        return self.file.data.find(b"\n", position) + 1 or len(self.file.data)
+
+
+def split_input(files: list[InputFile], maps: int, min_size: int = 1) -> list[Split]:
+    """Aim at `maps` splits. No split spans two files, and the longest gets the first task."""
+    goal = sum(len(file.data) for file in files) // max(maps, 1)
+    size = max(1, min_size, min(goal, BLOCK_SIZE))
+    ranges = [(file, *piece) for file in files for piece in _cut(len(file.data), size)]
+    ranges.sort(key=lambda piece: -piece[2])
+    return [Split(number, *piece) for number, piece in enumerate(ranges)]
+
+
+def _cut(total: int, size: int) -> Iterator[tuple[int, int]]:
+    start = 0
+    while (total - start) / size > SLOP:
+        yield start, size
+        start += size
+    yield start, total - start

@@ -1,0 +1,114 @@
+"""One task: a fresh copy of the job calls its init hook, its function and its final hook."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, groupby, islice
+from operator import itemgetter
+from typing import Any
+
+from mrlab.errors import JobError, MrlabError
+from mrlab.failure import excerpt, explain
+from mrlab.simulator.container import container
+from mrlab.simulator.context import Context, Hook, Observer
+from mrlab.simulator.counters import Counters
+from mrlab.simulator.fastcodec import FastCodec
+from mrlab.simulator.sort import Run
+from mrlab.simulator.streaming import Codec, Framing, Groups, Pair, Record, group
+
+
+class Task:
+    def __init__(self, context: Context, phase: str, number: int) -> None:
+        self.context, self.phase, self.number = context, phase, number
+        self.counters = Counters()
+        self.source: object = Hook("set-up")  # the hook, line number or key being worked on
+        self.output: Any = None  # the generator of the call in progress
+
+    def load(self, job: Any) -> None:
+        step, settings = self.context.step, self.context.settings
+        self.functions = job.steps()[step.index]
+        read, write = job.pick_protocols(step.index, self.phase)
+        framing = settings.map_output if self.phase == "mapper" else settings.reduce_output
+        self.codec = Codec(read, write, framing, settings.reduce_input_separator)
+        usual_tabs = settings.map_output == settings.reduce_output == Framing()
+        if usual_tabs and settings.reduce_input_separator == b"\t":
+            self.codec = FastCodec(read, write, memos=self.context.memos)
+
+    def map(self, lines: Iterable[bytes]) -> Iterator[Pair]:
+        """One call for each line."""
+
+        def arguments() -> Iterator[Pair]:
+            for number, line in enumerate(lines, 1):
+                self.source = number
+                yield self.codec.read(line)
+
+        return chain.from_iterable(self._calls(arguments()))
+
+    def reduce(self, run: Run) -> Iterator[Pair]:
+        """One call for each stretch of equal keys. As in mrjob, the decoded keys are compared."""
+
+        def arguments() -> Iterator[Pair]:
+            self.source = Hook("input")
+            for key, pairs in groupby(self.codec.decode(run), itemgetter(0)):
+                self.source = key
+                yield key, (value for _, value in pairs)
+
+        return chain.from_iterable(self._calls(arguments()))
+
+    def _calls(self, arguments: Iterable[Pair]) -> Iterator[Iterable[Pair]]:
+        yield self._call_hook(f"{self.phase}_init")
+        function = self.functions[self.phase]
+        for key, value in arguments:
+            self.output = function(key, value) or ()
+            yield self.output
+        yield self._call_hook(f"{self.phase}_final")
+
+    def _call_hook(self, name: str) -> Iterable[Pair]:
+        self.source, hook = Hook(name), self.functions[name]
+        self.output = (hook and hook()) or ()
+        return self.output  # type: ignore[no-any-return]
+
+    def records(self, pairs: Iterator[Pair]) -> Iterator[Record]:
+        records, observer = self.codec.encode(pairs), self.context.observer
+        return self._observed(records, observer) if observer else records
+
+    def groups(self, pairs: Iterator[Pair]) -> Groups:
+        if self.context.observer:
+            return group(self.records(pairs))
+        return self.codec.encode_grouped(pairs)
+
+    def _observed(self, records: Iterator[Record], observer: Observer) -> Iterator[Record]:
+        for key, value in records:
+            observer(self.phase, self.number, self.source, key, value)
+            yield key, value
+
+    def place(self) -> str:
+        """Where the task is, for a message."""
+        split = self.context.splits[self.number] if self.phase != "reducer" else None
+        reading = f", reading {split.file.name}" if split else ""
+        if isinstance(self.source, Hook):
+            return f"in its {self.source.name}{reading}"
+        if split and self.phase == "mapper" and isinstance(self.source, int):
+            line = next(islice(split.lines(), self.source - 1, None)).decode(errors="replace")
+            number = split.lines_before() + self.source
+            return f"on {split.file.name}, line {number}: {excerpt(line)}"
+        return f"on the key {excerpt(self.source)}{reading}"
+
+
+@contextmanager
+def running(context: Context, phase: str, number: int) -> Iterator[Task]:
+    """Start a task, and turn whatever its code raises into a message for the student."""
+    program = context.step.program
+    task = Task(context, phase, number)
+    args = [f"--step-num={context.step.index}", f"--{phase}", *program.args]
+    with container(context, phase, number, task.counters) as folder:
+        try:
+            with program.file.loaded(folder) as module:
+                task.load(getattr(module, program.file.class_name)(args))
+                yield task
+        except MrlabError:
+            raise
+        except (Exception, SystemExit) as error:
+            details = explain(error, str(program.file.path), getattr(task.output, "gi_frame", None))
+            raise JobError(
+                f"The {phase} of {context.step} failed {task.place()}\n{details}"
+            ) from error

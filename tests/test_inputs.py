@@ -1,0 +1,131 @@
+"""Files as people save them give the clean file's result, or a message that names the cause."""
+
+import gzip
+
+import pandas as pd
+import pytest
+
+import mrlab
+
+CATS = [["cat", "2"], ["café", "1"]]
+WEIGHT = "0.34657359027997264"
+TWO_DOCUMENTS = [
+    ["007", "dog", WEIGHT],
+    ["007", "cat", "0.0"],
+    ["010", "null", WEIGHT],
+    ["010", "cat", "0.0"],
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.txt", "\ufeffcat café\r\n\r\ncat"),
+        ("a.txt", "cat cafe\u0301\rcat\r"),
+        ("a.txt.gz", gzip.compress("\ufeffcat café cat".encode())),
+        ("我的 book [1], #2.txt", "cat café cat"),
+        ("_draft.txt", "cat café cat"),
+        ("a.csv", 'post\n"cat, café"\ncat\n'),
+    ],
+)
+def test_text(cli, name, data):
+    assert cli("run", "wordcount", name, files={name: data}) == (0, CATS, "")
+
+
+def test_a_folder_hides_what_hadoop_hides(cli):
+    files = {"d/a": "cat café", "d/b": "cat", "d/c": "", "d/_SUCCESS": "x", "d/.saved/a": "x"}
+    assert cli("run", "wordcount", "d", files=files) == (0, CATS, "")
+
+
+def test_a_students_job_sees_every_line(job, tmp_path):
+    (tmp_path / "a.csv").write_bytes(b"\xef\xbb\xbfid,x\r\n\r \x0c\rlast")
+    result = mrlab.run(job("def mapper(self, _, line): yield 0, line"), tmp_path / "a.csv")
+    assert [line for _, line in result.pairs] == ["id,x", "", " \x0c", "last"]
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "utf-16-le"])
+def test_another_encoding_must_be_named(cli, encoding):
+    words = ["run", "wordcount", "a.txt", "--language", "zh"]
+    status, rows, message = cli(*words, files={"a.txt": "a\n周末 周末".encode(encoding)})
+    assert (status, rows) == (1, [])
+    assert "a.txt, line " in message
+    assert "--encoding gb18030" in message
+    assert cli(*words, "--encoding", encoding)[1] == [["周末", "2"], ["a", "1"]]
+
+
+def test_a_stop_list_as_notepad_saves_it(cli):
+    files = {"a.txt": "The cat is his; don’t go", "stop.txt": "\ufeffTHE \r\nis his\r\n\r\nDon't"}
+    _, rows, _ = cli("run", "wordcount", "a.txt", "--stopwords", "stop.txt", files=files)
+    assert rows == [["cat", "1"], ["go", "1"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "warning"),
+    [
+        ("d.txt", "007\tcat dog\n010\tcat null\n", ""),
+        ("d.txt", " 007 \tcat dog\t\n \t\n\n010\tcat null", "d.txt: skipped 2 blank line(s)"),
+        ("d.txt", "007\tcat\tdog\n010\tcat null\n", "more than one tab, first d.txt, line 1"),
+        ("d.csv", '\ufeffid,text\r\n007,"cat,\r\ndog"\r\n010,cat null\r\n', ""),
+        ("d.CSV", ",,\nid,text,\n007,cat dog,\n,,\n010,cat null,\n", "skipped 1 blank"),
+    ],
+)
+def test_documents(cli, name, data, warning):
+    status, rows, message = cli("run", "tfidf", name, "--language", "en", files={name: data})
+    assert (status, rows) == (0, TWO_DOCUMENTS)
+    assert warning in message if warning else not message
+
+
+def test_a_workbook_and_a_data_frame_keep_what_was_typed(cli):
+    frame = pd.DataFrame({"id": ["007", "010"], "text": ["cat\tdog", "cat\nnull"]})
+    frame.to_excel("d.xlsx", index=False)
+    assert cli("run", "tfidf", "d.xlsx", "--language", "en") == (0, TWO_DOCUMENTS, "")
+    table = mrlab.run("tfidf", mrlab.lines(frame), args=["--language", "en"]).to_frame()
+    assert table.astype(str).to_numpy().tolist() == TWO_DOCUMENTS
+
+
+def test_words_that_pandas_would_lose(cli):
+    files = {"c.csv": "word,count\nnull,5\nnan,4\nNone,3\n"}
+    rows = [["null", "5"], ["nan", "4"], ["None", "3"]]
+    assert cli("run", "topn-counts", "c.csv", files=files) == (0, rows, "")
+
+
+@pytest.mark.parametrize(
+    ("exercise", "name", "data", "expected"),
+    [
+        ("topn-counts", "c.txt", "word\tcount\ncat\t2\n", "c.txt, line 1: the count 'count'"),
+        ("topn-counts", "c.txt", "a\t1\ncat\t1,200\n", "line 2: the count '1,200'"),
+        ("topn-counts", "c.csv", "cat,2\ndog,1\n", "line 1: ['cat', '2'] looks like data"),
+        ("tfidf", "d.txt", "1    cat\n", "line 1: no tab"),
+        ("tfidf", "d.txt", "1\tcat\n\tdog\n", "line 2: there is no id"),
+        (
+            "tfidf",
+            "d.txt",
+            "p7\ta\np7\tb\n",
+            "line 2: the id 'p7' is already used at d.txt, line 1",
+        ),
+        ("index", "d.txt", "ID\ttitle\n1\t月亮\n", "line 1: 'ID' looks like a header"),
+        ("index", "d.csv", "My songs,\nid,title\n1,月亮\n", "line 1: the header row must name"),
+        ("index", "d.csv", "id;title\n1;月亮\n", "commas separate"),
+        ("index", "d.csv", "id,title\n1,a,b\n", "line 2"),
+        ("index", "d.csv", "id,title\n1,a\n,b\n", "line 3: there is no id"),
+        ("index", "d.xlsx", "not a workbook", "Can't read d.xlsx"),
+        ("wordcount", "a.gz", "not gzip", "Can't read a.gz"),
+        ("wordcount", "d/inner/a.txt", "cat", "holds the folder inner"),
+        ("wordcount", "d/_SUCCESS", "", "holds no files"),
+    ],
+)
+def test_bad_input_is_named(cli, exercise, name, data, expected):
+    status, rows, message = cli("run", exercise, name.split("/")[0], files={name: data})
+    assert (status, rows) == (1, [])
+    assert expected in message
+
+
+def test_a_likely_header_is_not_read_silently(cli):
+    files = {"d.txt": "key\twords\n1\ta\n2\tb\n"}
+    assert "line 1 was read as a document" in cli("run", "tfidf", "d.txt", files=files)[2]
+
+
+@pytest.mark.parametrize("inputs", ["the cat sat", "a " * 5000, pd.DataFrame({"a": [1]}), 5])
+def test_text_given_as_a_path_points_to_lines(inputs):
+    with pytest.raises(mrlab.MrlabError, match=r"mrlab\.lines"):
+        mrlab.run("wordcount", inputs)

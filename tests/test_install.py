@@ -1,0 +1,80 @@
+"""The product as a user installs it, away from the checkout."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+import tomllib
+import urllib.request
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_requirements_pin_every_declared_dependency():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    pins = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text()))
+    extras = [name for extra in project["optional-dependencies"].values() for name in extra]
+    for wanted in map(Requirement, project["dependencies"] + extras):
+        assert pins[canonicalize_name(wanted.name)] in wanted.specifier
+
+
+def call(*command, **options):
+    return subprocess.check_output([str(word) for word in command], text=True, **options)
+
+
+def wheel(folder):
+    call(sys.executable, "-m", "build", "--installer=uv", "--outdir", folder, ROOT)  # via the sdist
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    if not (ROOT / ".git").exists():
+        pytest.skip("not a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("package", [wheel, git_url])
+def test_installed_elsewhere(package, tmp_path):
+    uv, scripts = [sys.executable, "-m", "uv", "--quiet"], tmp_path / "env" / "bin"
+    call(*uv, "venv", "--python", sys.executable, scripts.parent)
+    pins = ["--constraint", ROOT / "requirements.txt"]
+    call(*uv, "pip", "install", "--python", scripts / "python", *pins, package(tmp_path))
+    mrlab = scripts / "mrlab"
+
+    tiny = call(mrlab, "corpus", "tiny", cwd=tmp_path).strip()
+    assert tiny.startswith(str(scripts.parent))
+    assert call(mrlab, "run", "topn", tiny, "--top", 1, cwd=tmp_path) == "the\t5\n"
+    call(mrlab, "init", "我的 labs", cwd=tmp_path)
+    labs = {path.name for path in (ROOT / "notebooks").glob("[0-9][0-9]-*.ipynb")}
+    assert {path.name for path in (tmp_path / "我的 labs").glob("*.ipynb")} == labs
+    assert labs <= served_by_lab(mrlab, tmp_path / "我的 labs")
+
+
+def served_by_lab(mrlab, folder):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = ["--no-browser", "--allow-root", f"--port={port}", "--ip=127.0.0.1"]
+    token = os.urandom(16).hex()
+    with subprocess.Popen(
+        [mrlab, "lab", *options], cwd=folder, env=os.environ | {"JUPYTER_TOKEN": token}
+    ) as server:
+        try:
+            for _ in range(600):
+                assert server.poll() is None
+                url = f"http://127.0.0.1:{port}/api/contents?token={token}"
+                with suppress(OSError), urllib.request.urlopen(url) as response:
+                    return {entry["name"] for entry in json.load(response)["content"]}
+                time.sleep(0.2)
+            pytest.fail("JupyterLab did not answer")
+        finally:
+            server.terminate()
