@@ -2,17 +2,21 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
+# nbgrader adds menus to JupyterLab that students shouldn't see, so it is installed apart.
+GRADING := .venv-grading/.installed
+LOCK := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 \
+	--no-annotate --custom-compile-command "make lock" --quiet
 
 .PHONY: lab test quick lint notebooks bench lock
 
 lab: $(READY)  ## open the course in JupyterLab
 	$(BIN)/mrlab lab notebooks $(ARGS)
 
-test: $(READY)  ## every test, and the notebooks under nbval
+test: $(READY) $(GRADING)  ## every test, and the notebooks under nbval
 	$(BIN)/pytest $(ARGS)
 
 quick: $(READY)  ## the tests that need no download, kernel or cluster
-	$(BIN)/pytest -m "not slow" $(ARGS)
+	$(BIN)/pytest -m "not slow and not hadoop" $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -26,12 +30,17 @@ bench: $(READY)
 	$(BIN)/python benchmarks/simulator.py
 
 lock: $(READY)  ## pin the dependencies of pyproject.toml
-	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
-		--no-annotate --custom-compile-command "make lock" --quiet -o requirements.txt
+	$(LOCK) --extra dev -o requirements.txt
+	$(LOCK) --extra grading --constraint requirements.txt -o requirements-grading.txt
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
 		"mrlab needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet -r requirements.txt -e .
+	touch $@
+
+$(GRADING): requirements-grading.txt $(READY)
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(@D)
+	$(BIN)/uv pip install --quiet --python $(@D) -r requirements-grading.txt -e .
 	touch $@

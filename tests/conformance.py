@@ -70,7 +70,7 @@ CASES = {
     "JSON quotes and escapes are part of the key": Case(
         COUNT,
         ["z 开 a b a"],
-        ['"\\u5f00"\t1\n"a"\t2\n', '"b"\t1\n"z"\t1\n'],
+        ['"a"\t2\n', '"\\u5f00"\t1\n"b"\t1\n"z"\t1\n'],
         {"mapreduce.job.reduces": 2},
     ),
     "key field partitioner": Case(

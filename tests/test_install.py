@@ -21,7 +21,8 @@ ROOT = Path(__file__).parents[1]
 
 def test_requirements_pin_every_declared_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    pins = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text()))
+    locks = "".join(path.read_text() for path in ROOT.glob("requirements*.txt"))
+    pins = dict(re.findall(r"(?m)^([\w-]+)==(\S+)", locks))
     extras = [name for extra in project["optional-dependencies"].values() for name in extra]
     for wanted in map(Requirement, project["dependencies"] + extras):
         assert pins[canonicalize_name(wanted.name)] in wanted.specifier
