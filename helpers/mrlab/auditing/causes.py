@@ -1,0 +1,103 @@
+"""Each mistake in a student's words. docs/audit.md lists the names."""
+
+from typing import NamedTuple
+
+
+class Cause(NamedTuple):
+    name: str
+    what: str  # {job} is the job or its step
+    mend: str
+
+
+ANY_NUMBER = "Hadoop may run a combiner once, many times or never"
+ONE_REDUCER = 'Give that step jobconf={"mapreduce.job.reduces": 1}'
+
+COMBINER = Cause(
+    "combiner",
+    f"The combiner of {{job}} changes the answer. {ANY_NUMBER}, on any part of a key's values "
+    "and on its own output. A sum of sums is the sum, but a mean of means is not the mean.",
+    "Combine only what can be regrouped freely (what is associative), such as sums, maxima or "
+    "(sum, count) pairs. Leave dividing, counting with len() and filtering to the reducer.",
+)
+COMBINER_KEY = Cause(
+    "combiner",
+    f"The combiner of {{job}} changes the key. {ANY_NUMBER}, and does not sort or partition "
+    "its output again.",
+    "Yield the key that the combiner was given. Change keys in the mapper or the reducer.",
+)
+COMBINER_TYPE = Cause(
+    "combiner",
+    f"The combiner of {{job}} yields another type of value than it is given. {ANY_NUMBER}, so "
+    "the reducer, and the combiner itself, may get either type.",
+    "Let the mapper yield the same type as the combiner, such as (value, 1) for (sum, count).",
+)
+VALUE_ORDER = Cause(
+    "value-order",
+    "The answer of {job} depends on the order of a key's values. Hadoop sorts the keys, but "
+    "the values arrive in any order.",
+    "Sort the values in the reducer, or set SORT_VALUES = True. When you pick the best, "
+    "break ties by a rule, such as the word itself.",
+)
+RECORD_ORDER = Cause(
+    "value-order",
+    "The steps after {job} depend on the order in which it writes its records, and on which "
+    "part file holds each. Both change with the number of reducers.",
+    "When you pick the best, break ties by a rule, such as the word itself. To bring records "
+    "together, give them one key.",
+)
+STATE = Cause(
+    "state",
+    "The answer of {job} depends on where the input is split. Each map task is a process of its "
+    "own: a global, a class attribute or self knows only the lines of that task's split.",
+    "Let the mapper yield what each line says, and count, number or compare in the reducer. "
+    "What a mapper gathers is only a partial result, which a reducer must finish.",
+)
+HANDOVER = Cause(
+    "state",
+    "One phase of {job} sets {names}, and a later one reads it. Each task is a process of its "
+    "own, with fresh globals and attributes, so what was set never arrives.",
+    "Only what is yielded travels: send it as a record. Set up what a reducer needs in "
+    "reducer_init.",
+)
+OUTSIDE = Cause(
+    "state",
+    "Run twice in the same way, {job} gives two answers, so something outlasts its tasks or "
+    "changes between them, such as a file. Hadoop reruns a task that fails or is slow.",
+    "Let a task depend only on its input and side files, and change nothing but its output.",
+)
+PRUNING = Cause(
+    "pruning",
+    "The mapper of {job} drops records before they are summed. It sees only its own split, and "
+    "what is rare in each split may still be the most frequent of all.",
+    "Add up in one step, and keep the best or apply the threshold in the reducer or a later step.",
+)
+PER_REDUCER = Cause(
+    "one-reducer",
+    "The answer of {job} is right only with one reducer. Each reducer sees only its own keys, "
+    "so each makes its own Top-N, total or numbering.",
+    f"{ONE_REDUCER}, or send what belongs together to one key.",
+)
+TOTAL_SORT = Cause(
+    "one-reducer",
+    "The output of {job} is sorted only with one reducer. Each reducer sorts its own part file, "
+    "and the parts together are not in order.",
+    f"{ONE_REDUCER}.",
+)
+HASH = Cause(
+    "hash",
+    "The answer of {job} depends on Python's hash(), which differs from one process to the "
+    "next, and so from task to task. The order of a set's items comes from hash() too.",
+    "Use zlib.crc32(text.encode()) in place of hash(text), and sorted(...) around a set.",
+)
+RANDOMNESS = Cause(
+    "randomness",
+    "Run twice in the same way, {job} gives two answers: it uses unseeded random numbers or "
+    "the clock. Hadoop reruns a task that fails or is slow, and may keep either attempt.",
+    "Seed from the record, as in random.Random(line), and pass a time in as an option.",
+)
+PRINT = Cause(
+    "print",
+    "The {names} of {job} prints to standard output. On Hadoop that is where a task's records "
+    "go, so each printed line becomes a record, which spoils the answer or crashes the next task.",
+    "Use print(..., file=sys.stderr) or self.increment_counter(...). Yield what is output.",
+)

@@ -1,0 +1,54 @@
+"""Whether Python's hash seed could reach a job's answer, and so is worth fresh processes."""
+
+import ast
+
+from mrlab.auditing.source import called, name_of
+
+SET_MAKERS = {"set", "frozenset", "read_stopwords"}
+BLIND_FUNCTIONS = {"len", "sorted", "min", "max", "any", "all", "bool"}  # given no key=
+BLIND_METHODS = {"add", "update", "discard", "remove", "clear", "issubset", "isdisjoint"}
+
+
+def may_depend_on_hash(nodes: list[ast.AST]) -> bool:
+    """It names hash(), or has a set that is used in some way that could show its order."""
+    if {"hash", "__hash__"} & set(map(name_of, nodes)):
+        return True
+    parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
+    pending, followed = [node for node in nodes if _makes_set(node, parents)], set()
+    while pending:
+        node = pending.pop()
+        parent = parents[node]
+        if isinstance(parent, ast.IfExp | ast.BinOp | ast.BoolOp):
+            pending.append(parent)
+        elif isinstance(parent, ast.Assign | ast.AnnAssign | ast.AugAssign):
+            targets = parent.targets if isinstance(parent, ast.Assign) else [parent.target]
+            names = set(map(name_of, targets))
+            if "" in names:  # unpacked, or stored inside something
+                return True
+            pending += [use for use in nodes if _reads(use, names - followed)]
+            followed |= names
+        elif not _hides_order(node, parent):
+            return True
+    return False
+
+
+def _makes_set(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> bool:
+    if isinstance(node, ast.BinOp):  # a.keys() & b.keys()
+        return bool({"keys", "items"} & {called(node.left), called(node.right)})
+    if name_of(node) == "set":  # defaultdict(set) or set.union(...), but not set(...) or set[str]
+        parent = parents[node]
+        return not isinstance(parent, ast.Subscript) and getattr(parent, "func", None) is not node
+    return isinstance(node, ast.Set | ast.SetComp) or called(node) in SET_MAKERS
+
+
+def _reads(node: ast.AST, names: set[str]) -> bool:
+    return name_of(node) in names and isinstance(getattr(node, "ctx", None), ast.Load)
+
+
+def _hides_order(node: ast.AST, parent: ast.AST) -> bool:
+    if isinstance(parent, ast.Call):
+        blind = called(parent) in BLIND_FUNCTIONS | SET_MAKERS
+        return blind and not parent.keywords and parent.args == [node]
+    if isinstance(parent, ast.Attribute):
+        return parent.attr in BLIND_METHODS
+    return isinstance(parent, ast.Compare | ast.If | ast.UnaryOp)

@@ -1,0 +1,115 @@
+"""What an audit returns, as plain text that reads the same on every machine."""
+
+import json
+import re
+import textwrap
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from mrlab.auditing.answers import Judge
+from mrlab.auditing.schedules import Outcome
+from mrlab.inputs import InputFile
+
+WIDTH, MOST_LINES = 88, 8
+ESCAPES = re.compile(r"(?<!\\)(?:\\u[0-9a-f]{4})+")
+LONG_FLOAT = re.compile(r"\d+\.\d{11,}")
+ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+
+
+@dataclass(frozen=True, repr=False)
+class Finding:
+    """One mistake. `cause` is its short name, and `str(finding)` explains it."""
+
+    cause: str
+    _explanation: str
+    _example: str
+    _repeatable: bool = True  # the example is the same in every audit
+
+    def __str__(self) -> str:
+        return f"{self._explanation}\n\n{self._example}"
+
+    def __repr__(self) -> str:
+        if self._repeatable:
+            return str(self)
+        return f"{self._explanation}\n\nprint() this to see an example. It differs on every run."
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """True when nothing was found."""
+
+    findings: list[Finding]
+    _job: str
+    _tried: list[str] = field(default_factory=list)
+    _notes: list[str] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return not self.findings
+
+    def __str__(self) -> str:
+        return self._text(list(map(str, self.findings)))
+
+    def __repr__(self) -> str:
+        return self._text(list(map(repr, self.findings)))
+
+    def _text(self, findings: list[str]) -> str:
+        notes = list(map(wrap, self._notes))
+        if not findings:
+            tried = wrap(f"Tried: {'; '.join(self._tried)}.")
+            return "\n".join([f"The audit of {self._job} found nothing.", tried, *notes])
+        count = f"{len(findings)} problem{'s' * (len(findings) > 1)}"
+        return "\n\n".join([f"The audit of {self._job} found {count}.", *findings, *notes])
+
+
+def wrap(text: str) -> str:
+    return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
+
+
+def example(inputs: list[InputFile], answers: dict[str, list[str]]) -> str:
+    blocks = [
+        _block(f"Input {PurePath(file.name).name}", text_lines(file.data.splitlines()))
+        for file in inputs
+    ]
+    for label, lines in answers.items():
+        blocks.append(_block(label, [_steady(line, inputs) for line in lines]))
+    return "\n".join(blocks)
+
+
+def text_lines(lines: list[bytes]) -> list[str]:
+    return [line.decode(errors="replace") for line in lines]
+
+
+def answer(outcome: Outcome, other: Outcome, judge: Judge, ordered: bool) -> list[str]:
+    """An answer's lines. Of a long one, those that differ come first."""
+    if outcome.failure:
+        return [outcome.failure]
+    lines = outcome.lines if ordered else sorted(outcome.lines)
+    if ordered and len(lines) > MOST_LINES:
+        pairs = enumerate(zip(lines, other.lines, strict=False))
+        if start := next((number for number, (a, b) in pairs if a != b), 0):
+            return ["...", *text_lines(lines[start:])]
+    elif len(lines) > MOST_LINES:
+        differing = set(judge.unmatched(lines, other.lines))
+        lines.sort(key=lambda line: line not in differing)
+    return text_lines(lines)
+
+
+def _block(label: str, lines: list[str]) -> str:
+    shown = [_printable(line) for line in lines[:MOST_LINES]] or ["(nothing)"]
+    if more := lines[MOST_LINES:]:
+        shown.append(f"... and {len(more):,} more")
+    return "\n".join([f"{label}:", *(f"    {line}".rstrip() for line in shown)])
+
+
+def _steady(line: str, inputs: list[InputFile]) -> str:
+    """Without what differs between machines: folders, addresses and a float's last digits."""
+    for file in inputs:
+        folder = file.uri.rpartition("/")[0] + "/"
+        line = line.replace(folder, "").replace(json.dumps(folder)[1:-1], "")
+    line = LONG_FLOAT.sub(lambda match: f"{float(match[0]):.10g}", ADDRESS.sub("", line))
+    return ESCAPES.sub(lambda match: json.loads(f'"{match[0]}"'), line)
+
+
+def _printable(line: str) -> str:
+    text = "".join(c if c.isprintable() or c in "\t\u3000" else ascii(c)[1:-1] for c in line)
+    return text if len(text) <= 2 * WIDTH else text[: 2 * WIDTH - 3] + "..."

@@ -1,0 +1,42 @@
+"""Whether the order of a job's output is its purpose.
+
+One reducer sorts every job's output, and several don't. That harms only a job that means to sort.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from mrlab.auditing.schedules import Outcome, Schedule
+from mrlab.auditing.source import Source
+from mrlab.plan import Step
+
+NUMBER_FIRST = re.compile(rb'\[?"?-?[0-9.]+("|,|\t|$)')
+ZERO_PADDED = re.compile(rb'\[?"0[0-9]')
+
+
+def means_to_sort(last: Step, source: Source, run: Callable[[Schedule], Outcome]) -> bool:
+    if source.sorts_at_the_end(last.index):
+        return True
+    if "mapred.partitioner.class" in last.conf:  # a secondary sort, within each key
+        return False
+    return "mapreduce.job.output.key.comparator.class" in last.conf or _only_sorts(last.index, run)
+
+
+def _only_sorts(step: int, run: Callable[[Schedule], Outcome]) -> bool:
+    """The keys are numbers made for sorting, and the reducer just passes each record on."""
+    records, answer = (
+        run(Schedule(step=step, probe="skip the reducer")).lines,
+        run(Schedule()).lines,
+    )
+    if len(answer) != len(records) or not all(map(NUMBER_FIRST.match, records)):
+        return False
+    if not (step or any(map(ZERO_PADDED.match, records)) or _keys(answer) != _keys(records)):
+        return False
+    # Each key may happen to have one value. Given each record twice, a sort writes each twice.
+    twice = run(Schedule(step=step, probe="double the values")).lines
+    return Counter(twice) == Counter(answer * 2)
+
+
+def _keys(lines: list[bytes]) -> set[bytes]:
+    return {line.partition(b"\t")[0] for line in lines}

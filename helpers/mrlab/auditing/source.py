@@ -1,0 +1,142 @@
+"""What the job's source suggests. It chooses reruns and names causes: only a rerun finds fault."""
+
+import ast
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from mrjob.compat import translate_jobconf
+
+from mrlab import options
+from mrlab.plan import Step
+
+HOOKS = ("mapper", "mapper_final", "reducer", "reducer_final")
+# The audit seeds the `random` module for each task. It has no hold on these.
+CLOCKS_AND_DICE = {
+    *("time", "time_ns", "perf_counter", "monotonic", "now", "utcnow", "today", "ctime"),
+    *("uuid1", "uuid4", "urandom", "SystemRandom", "getpid", "id", "getcwd", "mkstemp"),
+}
+SEEDERS = {"seed", "Random", "default_rng", "RandomState"}
+SORTERS = {"sorted", "sort", "most_common", "nlargest", "nsmallest", "heappop"}
+KEEPS_BEST = {"nlargest", "nsmallest", "heappop", "heappushpop", "heapreplace", "most_common"}
+
+
+def called(node: ast.AST) -> str:
+    """The last name of what a call calls: `heapq.nlargest(...)` gives "nlargest"."""
+    return name_of(node.func) if isinstance(node, ast.Call) else ""
+
+
+def name_of(node: ast.AST) -> str:
+    return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
+
+
+class Source:
+    """The job's file, and the modules beside it that it imports."""
+
+    def __init__(self, steps: list[Step], args: Sequence[str], jobconf: Mapping[str, Any]) -> None:
+        file = steps[0].program.file
+        paths = [p for h in file.helpers.values() for p in (h.rglob("*.py") if h.is_dir() else [h])]
+        texts: list[str | bytes] = [file.source, *(path.read_bytes() for path in paths)]
+        self.nodes = [node for text in texts for node in ast.walk(ast.parse(text))]
+        self.imports = file.imports
+        with file.blamed(), file.loaded() as module:
+            job = options.parse(getattr(module, file.class_name), args)
+            self._hooks = [
+                {hook: getattr(step[hook], "__name__", "") for hook in HOOKS}
+                for step in job.steps()
+            ]
+            layers = [job.jobconf(), job.options.jobconf, jobconf]
+        self.free = [step.index for step in steps if _leaves_reducers_open(step, layers)]
+
+    def is_erratic(self) -> bool:
+        """It may differ from run to run, even with the `random` module seeded."""
+        numpy_dice = "numpy" in self.imports and "random" in map(name_of, self.nodes)
+        unseeded = any(not _is_seeded(call) for call in self._seeders())
+        clock = CLOCKS_AND_DICE & set(map(called, self.nodes))
+        return bool(numpy_dice or unseeded or clock or "secrets" in self.imports)
+
+    def uses_chance(self) -> bool:
+        return "random" in self.imports or self.is_erratic()
+
+    def seeds_each_task(self) -> bool:
+        """It seeds at the top of the file or in a hook, where there is no record to seed from."""
+        per_record = {
+            inner
+            for node in self.nodes
+            if isinstance(node, ast.FunctionDef) and node.name != "__init__"
+            if any(argument.arg != "self" for argument in node.args.args)
+            for inner in ast.walk(node)
+        }
+        return any(_is_seeded(call) and call not in per_record for call in self._seeders())
+
+    def decimals(self) -> int | None:
+        """The fewest decimals that it rounds or formats a number to."""
+        found = []
+        for node in self.nodes:
+            if isinstance(node, ast.Call) and called(node) == "round":
+                digits = [*node.args[1:], *(keyword.value for keyword in node.keywords)]
+                found += [int(text) for text in map(ast.unparse, digits) if text.isdecimal()]
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                found += map(int, re.findall(r"\.(\d{1,2})[f%]", node.value))
+        return min(filter(None, found), default=None)
+
+    def read_later(self, variables: list[str]) -> list[str]:
+        """Those of the variables that a reducer or a later step names, or else all of them."""
+        later = [(n, hook) for n in range(len(self._hooks)) for hook in HOOKS]
+        code = [self._code(n, hook) for n, hook in later if n or hook.startswith("reducer")]
+        names = {name_of(node) for nodes in code for node in nodes}
+        return [each for each in variables if each.removeprefix("self.") in names] or variables
+
+    def sorts_at_the_end(self, step: int) -> bool:
+        return bool(SORTERS & set(map(called, self._code(step, "reducer_final"))))
+
+    def prunes(self, step: int) -> bool:
+        """The mapper holds its records back, and sends on only the best or the big ones."""
+        mapper, final = self._code(step, "mapper"), self._code(step, "mapper_final")
+        return bool(final) and (any(map(_keeps_best, mapper + final)) or any(map(_cuts, final)))
+
+    def _code(self, step: int, hook: str) -> list[ast.AST]:
+        """The nodes of a step's function, and of the functions that it calls."""
+        functions = [node for node in self.nodes if isinstance(node, ast.FunctionDef)]
+        names, nodes = {self._hooks[step][hook]}, list[ast.AST]()
+        while reached := [function for function in functions if function.name in names]:
+            functions = [function for function in functions if function not in reached]
+            nodes += [node for function in reached for node in ast.walk(function)]
+            names = set(map(called, nodes))
+        return nodes
+
+    def _seeders(self) -> list[ast.Call]:
+        return [n for n in self.nodes if isinstance(n, ast.Call) and called(n) in SEEDERS]
+
+
+def _leaves_reducers_open(step: Step, layers: list[Any]) -> bool:
+    layers = [*layers, step.description.get("jobconf")]
+    names = {translate_jobconf(name, "3") for layer in layers for name in layer or ()}
+    return step.has("reducer") and "mapreduce.job.reduces" not in names
+
+
+def _is_seeded(call: ast.Call) -> bool:
+    arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+    return any(ast.unparse(argument) != "None" for argument in arguments)
+
+
+def _keeps_best(node: ast.AST) -> bool:
+    if isinstance(node, ast.Compare) and _ranks(node):  # if count > self.best
+        sides = [ast.unparse(side) for side in (node.left, *node.comparators)]
+        remembered = any(re.match(r"self\.(?!options)[a-z_]", side) for side in sides)
+        return remembered and not any(side.isdecimal() for side in sides)
+    if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice):
+        return (
+            called(node.value) == "sorted" or name_of(getattr(node.value, "value", node)) == "self"
+        )
+    return called(node) in KEEPS_BEST
+
+
+def _cuts(node: ast.AST) -> bool:
+    if isinstance(node, ast.Compare):  # `if self.count > 0` only guards against an empty task
+        return _ranks(node) and ast.unparse(node.comparators[0]) != "0"
+    return isinstance(node, ast.Slice | ast.Break) or called(node) in ("max", "min", "islice")
+
+
+def _ranks(node: ast.Compare) -> bool:
+    return isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)
