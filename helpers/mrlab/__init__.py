@@ -11,6 +11,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mrlab import charts, exercises, hadoop
+    from mrlab.auditing import audit
+    from mrlab.checkup import doctor
     from mrlab.comparison import compare
     from mrlab.corpora import corpus
     from mrlab.errors import MrlabError
@@ -20,8 +23,10 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "MrlabError": "errors",
+    "audit": "auditing",
     "compare": "comparison",
     "corpus": "corpora",
+    "doctor": "checkup",
     "lines": "inputs",
     "map_phase": "phases",
     "reduce_phase": "phases",
@@ -30,8 +35,13 @@ _HOMES = {
 }
 __all__ = [
     "MrlabError",
+    "audit",
+    "charts",
     "compare",
     "corpus",
+    "doctor",
+    "exercises",
+    "hadoop",
     "lines",
     "map_phase",
     "reduce_phase",
@@ -41,8 +51,10 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module 'mrlab' has no attribute {name!r}")
+    if name not in _HOMES:
+        return import_module(f"mrlab.{name}")
     return getattr(import_module(f"mrlab.{_HOMES[name]}"), name)
 
 

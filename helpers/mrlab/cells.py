@@ -1,10 +1,12 @@
-"""From a %%job cell to a job's file."""
+"""What the cell magics do."""
 
+import ast
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from mrlab.errors import InputError
+from mrlab.errors import HadoopUnavailableError, InputError
 from mrlab.jobfile import JobFile, with_job_class
 
 # It takes the place of the line %%job, so the file's line numbers are the cell's.
@@ -38,3 +40,22 @@ def _file_name(class_name: str) -> str:
     """WordCount and MRWordCount both become mr_word_count.py, as mrjob's examples are named."""
     words = re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", class_name.removeprefix("MR"))
     return f"mr_{words.lower()}.py"
+
+
+def run_if_hadoop_can(cell: str, shell: Any) -> Any:
+    """Run a %%hadoop cell in the notebook's namespace, and return its last expression."""
+    from mrlab.hadoop.targets import require_hadoop
+
+    try:
+        require_hadoop()
+    except HadoopUnavailableError as reason:
+        print(f"Skipped: this cell needs Hadoop. The rest of the lab works without it.\n{reason}")
+        return None
+    source = shell.transform_cell(cell)
+    name = shell.compile.cache(source)  # so that a traceback can quote the cell
+    tree = ast.parse(source, name)
+    last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+    exec(compile(tree, name, "exec"), shell.user_ns)
+    if not isinstance(last, ast.Expr):
+        return None
+    return eval(compile(ast.Expression(last.value), name, "eval"), shell.user_ns)

@@ -23,6 +23,12 @@ JOB is a file that holds an MRJob, or an exercise:
   tfidf        id<TAB>text     --language zh|en, --user-dict FILE
 
 After --, every word goes to the job."""
+HADOOP_ACTIONS = """\
+  start   start it, unless it runs. A job starts it too
+  status  show its web pages; exit status 1 if it is not running
+  stop    stop it and its jobs. HDFS keeps its files
+  env     eval "$(mrlab hadoop env)" gives a shell hadoop, hdfs, yarn and mapred
+  fetch   only download it, as for a room with no internet"""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,11 +40,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     options, rest = parser.parse_known_args(words[:end])
     rest += words[end + 1 :]
-    if rest and options.command not in (_run, _lab):
+    if rest and options.command not in (_run, _audit, _lab):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     try:
-        options.command(options, rest)
+        status = options.command(options, rest)
         sys.stdout.flush()
+        return status or 0
     except BrokenPipeError:  # as in `mrlab run ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (MrlabError, OSError) as error:
@@ -68,10 +75,18 @@ def _parser() -> argparse.ArgumentParser:
 
     usage = "mrlab run JOB INPUT... [options] [the job's own options]"
     run = add("run", _run, "run a job and print its table", usage=usage, epilog=EXERCISES)
-    run.add_argument("job", metavar="JOB")
-    run.add_argument("--engine", choices=["sim"], default="sim")
-    run.add_argument("--encoding", default="utf-8", metavar="E", help="of the input files (utf-8)")
+    usage = "mrlab audit JOB INPUT... [--encoding E] [the job's own options]"
+    audit = add("audit", _audit, "rerun a job under other legal schedules", usage=usage)
+    for sub in (run, audit):
+        sub.add_argument("job", metavar="JOB")
+        sub.add_argument("--encoding", default="utf-8", metavar="E", help="of the input (utf-8)")
+    run.add_argument("--engine", choices=["sim", "hadoop"], default="sim")
     run.add_argument("--output", metavar="DIR", help="also write the part files to this new folder")
+
+    hadoop = add("hadoop", _hadoop, "control the cluster on this machine", epilog=HADOOP_ACTIONS)
+    hadoop.add_argument("action", choices=["start", "status", "stop", "env", "fetch"])
+
+    add("doctor", _doctor, "check the whole set-up")
 
     corpus = add("corpus", _corpus, "list the corpora, or print the path of one")
     corpus.add_argument("name", nargs="?", metavar="NAME")
@@ -103,6 +118,8 @@ def _run(options: argparse.Namespace, rest: list[str]) -> None:
         result = run(
             options.job, inputs, args=args, encoding=options.encoding, engine=options.engine
         )
+    if result.job_ids:
+        print(result._summary(), file=sys.stderr)
     if options.output:
         result.save(options.output)
     sys.stdout.writelines("\t".join(map(_cell, row)) + "\n" for row in result._rows())
@@ -113,6 +130,40 @@ def _cell(value: Any) -> str:
     if isinstance(value, str) and not ("\t" in value or "\n" in value or "\r" in value):
         return value
     return str(value) if type(value) is int else json.dumps(value, ensure_ascii=False, default=repr)
+
+
+def _audit(options: argparse.Namespace, rest: list[str]) -> int:
+    from mrlab.auditing import audit
+    from mrlab.options import separate_inputs
+    from mrlab.recipes import find_job
+
+    with redirect_stdout(sys.stderr):
+        inputs, args = separate_inputs(find_job(options.job), rest)
+    report = audit(options.job, inputs, args=args, encoding=options.encoding)
+    print(report)
+    return 1 if report.findings else 0
+
+
+def _hadoop(options: argparse.Namespace, _: list[str]) -> int:
+    from mrlab.hadoop import cluster, jars, terminal
+
+    if options.action == "env":
+        print(terminal.shell_setup())
+    elif options.action == "fetch":
+        jars.fetch_jars()
+        print(jars.jar_folder())
+    else:
+        status = getattr(cluster, options.action)()
+        print(status)
+        return int(options.action == "status" and not status)
+    return 0
+
+
+def _doctor(options: argparse.Namespace, _: list[str]) -> int:
+    from mrlab.checkup import doctor
+
+    print(checkup := doctor())
+    return 0 if checkup else 1
 
 
 def _corpus(options: argparse.Namespace, _: list[str]) -> None:

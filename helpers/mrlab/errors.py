@@ -23,5 +23,13 @@ class NotModelledError(MrlabError):
     """The simulator can't promise Hadoop's result for this job."""
 
 
+class HadoopError(MrlabError):
+    """The cluster, or a command sent to it, failed."""
+
+
+class HadoopUnavailableError(HadoopError):
+    """This machine lacks Java or Hadoop's jars."""
+
+
 def warn(message: str) -> None:
     print(f"Warning: {message}", file=sys.stderr)

@@ -20,6 +20,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("MRLAB_CACHE") or platformdirs.user_cache_dir("mrlab")).absolute()
 
 
+def data_folder() -> Path:
+    """What can't be fetched again: the files in the user's HDFS."""
+    return Path(os.environ.get("MRLAB_DATA") or platformdirs.user_data_dir("mrlab")).absolute()
+
+
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """Fill a hidden draft, then rename it: `path` is either whole or absent."""

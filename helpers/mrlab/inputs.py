@@ -34,6 +34,16 @@ class InputFile:
         return f"<{self.name}: {count:,} line{'' if count == 1 else 's'}>"
 
 
+@dataclass(frozen=True)
+class HdfsInput:
+    """Files that are already on the cluster, and are read there as they are."""
+
+    uri: str
+
+
+Input = InputFile | HdfsInput
+
+
 def lines(text: Any, *, name: str = "lines.txt") -> InputFile:
     """An input made of a string, a list of strings, or a DataFrame's rows joined by tabs."""
     pandas = sys.modules.get("pandas")

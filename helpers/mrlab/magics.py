@@ -1,4 +1,6 @@
-"""The notebook's door: `import mrlab` adds the cell magic %%job."""
+"""The notebook's door: `import mrlab` adds the cell magics %%job and %%hadoop."""
+
+from typing import Any
 
 from IPython.core.getipython import get_ipython
 
@@ -15,4 +17,11 @@ def register() -> None:
         job_class = define_job(cell, line.strip())
         shell.user_ns[job_class.__name__] = job_class
 
+    def hadoop(line: str, cell: str) -> Any:
+        """Run the cell if Hadoop can run here. Otherwise say how to enable it, and go on."""
+        from mrlab.cells import run_if_hadoop_can
+
+        return run_if_hadoop_can(cell, shell)
+
     shell.register_magic_function(job, "cell")
+    shell.register_magic_function(hadoop, "cell")

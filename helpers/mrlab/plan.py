@@ -54,6 +54,16 @@ class Step:
     def has(self, phase: str) -> bool:
         return phase in self.description
 
+    @property
+    def commands(self) -> list[str]:
+        """The methods, such as mapper_cmd, by which the step runs a shell command."""
+        return [
+            f"{phase}_{method}"
+            for phase in ("mapper", "combiner", "reducer")
+            for field, method in (("command", "cmd"), ("pre_filter", "pre_filter"))
+            if field in self.description.get(phase, {})
+        ]
+
     def __str__(self) -> str:
         return f"step {self.index + 1} of {self.program.file.class_name}"
 

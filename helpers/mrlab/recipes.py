@@ -8,7 +8,7 @@ from typing import Any
 
 from mrlab import tables
 from mrlab.errors import InputError, warn
-from mrlab.inputs import InputFile, decode, join_cells, lines, read_file
+from mrlab.inputs import HdfsInput, Input, InputFile, decode, join_cells, lines, read_file
 from mrlab.jobfile import JobFile, locate
 from mrlab.options import parse
 from mrlab.plan import make_plan
@@ -35,8 +35,8 @@ def run(
               "topn-counts", "index" or "tfidf"
     inputs    a file, a folder, an earlier result, mrlab.lines(...), or a list of these
     args      the job's own options, such as ["--top", "5"]
-    encoding  that of the input files
-    engine    "sim", the simulator
+    encoding  that of the input files. An hdfs:// input is read in place, so it must be UTF-8
+    engine    "sim", the simulator, or "hadoop"
     files     {name: path or bytes}, for each task to find in its working folder
     jobconf   Hadoop settings, such as {"mapreduce.job.reduces": 3}
     """
@@ -70,11 +70,12 @@ class Recipe:
         result = run_job(file, self._read(inputs, encoding), request)
         return replace(self.finish(result, request), _table=self.table)
 
-    def _read(self, inputs: Any, encoding: str) -> list[InputFile]:
+    def _read(self, inputs: Any, encoding: str) -> Sequence[Input]:
         if not self.check_rows:
             return gather(inputs, lambda path: tables.read_text(path, encoding))
-        files = gather(inputs, lambda path: tables.read_table(path, encoding), _pairs_as_rows)
-        return self.check_rows(files)
+        found = gather(inputs, lambda path: tables.read_table(path, encoding), _pairs_as_rows)
+        checked = self.check_rows([each for each in found if isinstance(each, InputFile)])
+        return [*checked, *(each for each in found if isinstance(each, HdfsInput))]
 
 
 def _pairs_as_rows(result: Result) -> list[InputFile]:

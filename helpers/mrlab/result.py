@@ -18,6 +18,8 @@ from mrlab.plan import Step
 if TYPE_CHECKING:
     import pandas as pd
 
+    from mrlab.views.trace import Trace
+
 Pairs = list[tuple[Any, Any]]
 
 FRAMEWORK = "Map-Reduce Framework"  # Hadoop's name for the group of its record counters
@@ -34,7 +36,8 @@ class StepResult:
     parts: dict[str, bytes]
     counters: dict[str, dict[str, int]]
     _step: Step
-    _inputs: list[InputFile]
+    _inputs: Any  # a list of InputFile, and on Hadoop of HdfsInput too
+    _job_id: str | None = None
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -95,6 +98,18 @@ class Result:
     def counters(self) -> dict[str, dict[str, int]]:
         return self.steps[-1].counters
 
+    @property
+    def job_ids(self) -> list[str]:
+        """Hadoop's id for each step. The simulator has none."""
+        return [step._job_id for step in self.steps if step._job_id]
+
+    @cached_property
+    def trace(self) -> Trace:
+        """The data at each stage. It displays itself in a notebook."""
+        from mrlab.views.trace import Trace
+
+        return Trace(self)
+
     def to_frame(self) -> pd.DataFrame:
         """A tidy table: an exercise's own columns, or `key` and `value`."""
         import pandas as pd
@@ -111,7 +126,8 @@ class Result:
 
     def _summary(self) -> str:
         last = self.steps[-1]
-        return f"{last._step.program.file.class_name} on {self.cluster}: {_size(last)}"
+        ids = f" ({', '.join(self.job_ids)})" if self.job_ids else ""
+        return f"{last._step.program.file.class_name}, run by {self.cluster}{ids}: {_size(last)}"
 
     def __repr__(self) -> str:
         return f"<{self._summary()}>"

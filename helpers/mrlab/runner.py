@@ -8,7 +8,7 @@ from typing import Any
 
 from mrlab import simulator
 from mrlab.errors import InputError
-from mrlab.inputs import InputFile, find_files
+from mrlab.inputs import HdfsInput, Input, InputFile, find_files
 from mrlab.jobfile import JobFile
 from mrlab.plan import make_plan
 from mrlab.result import Result
@@ -25,25 +25,34 @@ class Request:
     engine: str
 
     def __post_init__(self) -> None:
-        if self.engine != "sim":
-            raise InputError(f'The engine is "sim", not {self.engine!r}.')
+        if self.engine not in ("sim", "hadoop"):
+            raise InputError(f'The engine is "sim" or "hadoop", not {self.engine!r}.')
 
 
-def run_job(file: JobFile, inputs: list[InputFile], request: Request) -> Result:
+def run_job(file: JobFile, inputs: Sequence[Input], request: Request) -> Result:
     steps = make_plan(file, request.args, request.files, request.jobconf)
-    return Result(simulator.run_steps(steps, inputs))
+    if request.engine == "hadoop":
+        from mrlab.hadoop import submit
+
+        return submit.run_steps(steps, inputs)
+    files = [each for each in inputs if isinstance(each, InputFile)]
+    if len(files) < len(inputs):
+        raise InputError('The simulator can\'t read hdfs:// inputs. Use engine="hadoop".')
+    return Result(simulator.run_steps(steps, files))
 
 
 def gather(
     inputs: Any,
     read: Callable[[Path], InputFile],
     read_result: Callable[[Result], list[InputFile]] = lambda r: r.steps[-1]._as_inputs(),
-) -> list[InputFile]:
+) -> Sequence[Input]:
     """Whatever the user gave as input, as a list of files."""
     if isinstance(inputs, InputFile):
         return [inputs]
     if isinstance(inputs, Result):
         return read_result(inputs)
+    if isinstance(inputs, str) and inputs.startswith("hdfs://"):
+        return [HdfsInput(inputs)]
     if isinstance(inputs, str | os.PathLike):
         return [read(path) for path in find_files(inputs)]
     if isinstance(inputs, Iterable) and not isinstance(inputs, bytes) and not _is_frame(inputs):

@@ -52,7 +52,8 @@ def check_step(step: Step) -> None:
         refuse(step, name)
     for name in step.program.overrides:
         refuse(step, f"a job's own {name}()")
-    _check_commands(step)
+    for name in step.commands:
+        refuse(step, f"the shell command in {name}")
     _check_conf(step)
     if step.program.sort_values and step.has("combiner") and step.has("reducer"):
         refuse(
@@ -60,14 +61,6 @@ def check_step(step: Step) -> None:
             "SORT_VALUES with a combiner",
             "On Hadoop the combiner undoes the sorting of values. Take one of them out.",
         )
-
-
-def _check_commands(step: Step) -> None:
-    for phase in filter(step.has, ("mapper", "combiner", "reducer")):
-        if step.description[phase]["type"] == "command":
-            refuse(step, f"the shell command in {phase}_cmd")
-        if "pre_filter" in step.description[phase]:
-            refuse(step, f"the shell command in {phase}_pre_filter")
 
 
 def _check_conf(step: Step) -> None:

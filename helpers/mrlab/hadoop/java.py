@@ -1,0 +1,66 @@
+"""Find Java, or say how to get it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from mrlab.errors import HadoopUnavailableError
+
+OLDEST = 17
+INSTALL_LINES = {
+    "apt-get": "sudo apt-get install openjdk-17-jre-headless",
+    "dnf": "sudo dnf install java-21-openjdk-headless",
+    "pacman": "sudo pacman -S jre17-openjdk-headless",
+    "zypper": "sudo zypper install java-17-openjdk-headless",
+    "apk": "sudo apk add openjdk17-jre-headless",
+    "brew": "brew install --cask temurin@17",
+}
+
+
+class Java(NamedTuple):
+    home: Path
+    version: int
+
+
+def find_java() -> Java:
+    if sys.platform == "win32":
+        raise HadoopUnavailableError("Hadoop needs Linux. Install it with: wsl --install")
+    found = [java for program in _candidates() if (java := _inspect(program))]
+    for java in found:
+        if java.version >= OLDEST:
+            return java
+    problem = f"this is Java {found[0].version}" if found else "there is none"
+    raise HadoopUnavailableError(
+        f"Hadoop needs Java {OLDEST} or later, and {problem}. Install it with: {install_line()}"
+    )
+
+
+def install_line() -> str:
+    lines = (line for manager, line in INSTALL_LINES.items() if shutil.which(manager))
+    return next(lines, "conda install -c conda-forge openjdk=17")
+
+
+def _candidates() -> list[str]:
+    if chosen := os.environ.get("MRLAB_JAVA"):
+        return [chosen]
+    home = os.environ.get("JAVA_HOME")
+    return [f"{home}/bin/java", "java"] if home else ["java"]
+
+
+def _inspect(program: str) -> Java | None:
+    if not shutil.which(program):
+        return None
+    words = [program, "-XshowSettings:properties", "-version"]
+    report = os.fsdecode(subprocess.run(words, capture_output=True, env=utf8_environment()).stderr)
+    home = re.search(r"java\.home = (.*)", report)
+    version = re.search(r"java\.specification\.version = (?:1\.)?(\d+)", report)
+    return Java(Path(home[1]), int(version[1])) if home and version else None
+
+
+def utf8_environment() -> dict[str, str]:
+    """In the C locale, Java can't open a file whose path holds Chinese."""
+    return dict(os.environ) | {"LANG": "C.UTF-8", "LC_ALL": "C.UTF-8"}

@@ -1,0 +1,75 @@
+"""What travels with a job: its input, its own files, and the packages that it imports."""
+
+import io
+import json
+import tarfile
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+from mrlab.inputs import InputFile
+from mrlab.jobfile import MODULE
+from mrlab.plan import Program
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def staged_inputs(inputs: Sequence[InputFile]) -> dict[str, InputFile]:
+    """Hadoop would skip `_a.txt`, and take `[1]` for a pattern. Numbers keep the order, too."""
+    return {f"input/{number:05d}.txt": file for number, file in enumerate(inputs)}
+
+
+def job_archive(program: Program, run: str, inputs: dict[str, InputFile]) -> bytes:
+    """One archive, so that no name of the user's has to survive Hadoop's command line."""
+    manifest = {
+        "run": run,
+        "module": MODULE,
+        "file": program.file.path.name,
+        "class": program.file.class_name,
+        "args": program.args,
+        "environment": program.environment,
+        "inputs": {name: file.uri for name, file in inputs.items()},
+    }
+    ours = [PACKAGE / name for name in ("__init__.py", "failure.py", "text.py")]
+    ours += (PACKAGE / "jobs").glob("*.py")
+    return _archive(
+        {
+            "manifest.json": json.dumps(manifest).encode(),
+            f"source/{program.file.path.name}": program.file.source.encode(),
+            **{f"files/{name}": data for name, data in program.side_files.items()},
+            **{f"lib/mrlab/{path.relative_to(PACKAGE)}": path.read_bytes() for path in ours},
+        }
+    )
+
+
+def packages_archive(program: Program) -> bytes:
+    return _packages(with_jieba=bool(program.file.imports & {"jieba", "mrlab"}))
+
+
+@cache
+def _packages(with_jieba: bool) -> bytes:
+    """Unpacked on the workers, since jieba can't read its dictionaries from a zip file."""
+    folders = {"mrjob": "lib", "standard-distutils": "shims", "standard-pipes": "shims"}
+    if with_jieba:
+        folders["jieba"] = "lib"
+    return _archive(
+        {f"{folders[name]}/{path}": data for name in folders for path, data in _installed(name)}
+    )
+
+
+def _installed(name: str) -> Iterator[tuple[str, bytes]]:
+    unneeded = {"..", "__pycache__", "lac_small", "examples", "tests"}
+    for file in distribution(name).files or []:
+        if unneeded.isdisjoint(file.parts) and not file.parts[0].endswith("-info"):
+            yield file.as_posix(), file.read_binary()
+
+
+def _archive(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz", compresslevel=1) as archive:
+        for name, data in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size, entry.mode = len(data), 0o755
+            archive.addfile(entry, io.BytesIO(data))
+    return buffer.getvalue()

@@ -1,0 +1,69 @@
+"""The usual commands `hadoop`, `hdfs`, `yarn` and `mapred`, for the cluster on this machine."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from mrlab.errors import InputError, MrlabError
+from mrlab.folders import cache_folder, data_folder
+from mrlab.hadoop.cluster import ensure_cluster
+from mrlab.hadoop.jars import fetch_jars, find_jar
+from mrlab.hadoop.java import find_java
+from mrlab.hadoop.jvm import java_command, java_environment
+from mrlab.hadoop.state import Cluster, home
+
+MAIN_CLASSES = {
+    "hadoop fs": "fs.FsShell",
+    "hadoop jar": "util.RunJar",
+    "hadoop version": "util.VersionInfo",
+    "hdfs dfs": "fs.FsShell",
+    "hdfs dfsadmin": "hdfs.tools.DFSAdmin",
+    "hdfs fsck": "hdfs.tools.DFSck",
+    "hdfs getconf": "hdfs.tools.GetConf",
+    "mapred job": "mapred.JobClient",
+    "mapred streaming": "streaming.HadoopStreaming",
+    "yarn application": "yarn.client.cli.ApplicationCLI",
+    "yarn jar": "util.RunJar",
+    "yarn logs": "yarn.client.cli.LogsCLI",
+    "yarn node": "yarn.client.cli.NodeCLI",
+}
+
+
+def java_words(cluster: Cluster, words: list[str]) -> list[str]:
+    """The Java command line behind a command such as `hadoop fs -ls`."""
+    name = " ".join(words[:2])
+    if name not in MAIN_CLASSES:
+        raise InputError(
+            f"There is no command {name!r} here. There are: {', '.join(MAIN_CLASSES)}."
+        )
+    args = words[1:] if name == "yarn application" else words[2:]
+    return [*java_command(cluster, MAIN_CLASSES[name], "-Xmx256m"), *args]
+
+
+def shell_setup() -> str:
+    """Write the commands, and return the lines that put them on a shell's path."""
+    find_java()
+    fetch_jars()
+    (home() / "bin").mkdir(parents=True, exist_ok=True)
+    for program in {name.split()[0] for name in MAIN_CLASSES}:
+        folders = _exports({"MRLAB_CACHE": cache_folder(), "MRLAB_DATA": data_folder()})
+        python = shlex.join([sys.executable, "-P", "-m", "mrlab.hadoop.terminal", program])
+        (home() / "bin" / program).write_text(f'#!/bin/sh\n{folders}exec {python} "$@"\n')
+        (home() / "bin" / program).chmod(0o755)
+    jar = find_jar("hadoop-streaming-*")
+    variables = _exports({"HADOOP_HOME": jar.parent, "HADOOP_STREAMING_JAR": jar})
+    return f'{variables}export PATH={shlex.quote(str(home() / "bin"))}:"$PATH"'
+
+
+def _exports(variables: dict[str, Path]) -> str:
+    return "".join(f"export {name}={shlex.quote(str(v))}\n" for name, v in variables.items())
+
+
+if __name__ == "__main__":
+    try:
+        cluster = ensure_cluster()
+        words = java_words(cluster, sys.argv[1:])
+    except MrlabError as error:
+        sys.exit(f"{sys.argv[1]}: {error}")
+    os.execve(words[0], words, java_environment(cluster))

@@ -1,0 +1,97 @@
+"""What Hadoop starts for each task. It sets the scene, and then mrjob runs the job as usual.
+
+A worker may have any Python from 3.8 on, with no packages: they come in the archives.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import tempfile
+import traceback
+import types
+from pathlib import Path
+from typing import Any
+
+JOB, PACKAGES = Path("mrlab-job").absolute(), Path("mrlab-packages").absolute()
+FAILURE = "mrlab-failure: "
+
+
+class CountedLines:
+    """Standard input, remembering how far the job has read."""
+
+    count, last = 0, b""
+
+    def __iter__(self) -> Any:
+        for self.count, self.last in enumerate(sys.stdin.buffer, 1):
+            yield self.last
+
+
+def main() -> None:
+    sys.path[:1] = [str(JOB / "files"), str(JOB / "lib"), str(PACKAGES / "lib")]
+    sys.path.append(str(PACKAGES / "shims"))  # only for a Python that lacks these modules
+    manifest = json.loads((JOB / "manifest.json").read_text())
+    os.environ.update(manifest["environment"])  # Hadoop would cut a value at its first space
+    staged = _restore_input_name(manifest)
+    lines = CountedLines()
+    # In uber mode all tasks start in one folder, so each makes its own.
+    with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder:
+        for file in (JOB / "files").glob("*"):
+            Path(folder, file.name).symlink_to(file)
+        os.chdir(folder)
+        try:
+            _run(manifest, lines)
+        except (Exception, SystemExit) as error:
+            _report(error, manifest, staged, lines)
+            sys.exit(1)
+
+
+def _restore_input_name(manifest: dict[str, Any]) -> str:
+    """Inputs are staged under plain names. A task sees the user's own, as in the simulator."""
+    staged = os.environ.get("mapreduce_map_input_file", "").partition(manifest["run"] + "/")[2]  # noqa: SIM112
+    if staged:
+        uri = manifest["inputs"].get(staged, staged.replace("output/", "file:///", 1))
+        os.environ.update(mapreduce_map_input_file=uri, map_input_file=uri)
+    return staged
+
+
+def _run(manifest: dict[str, Any], lines: CountedLines) -> None:
+    path = JOB / "source" / manifest["file"]
+    module = sys.modules[manifest["module"]] = types.ModuleType(manifest["module"])
+    module.__file__ = str(path)
+    sys.stdout.reconfigure(write_through=True)  # type: ignore[union-attr]
+    exec(compile(path.read_text("utf-8"), str(path), "exec", dont_inherit=True), vars(module))
+    job = getattr(module, manifest["class"])(sys.argv[1:] + manifest["args"])
+    job.sandbox(lines, sys.stdout.buffer, sys.stderr.buffer).execute()
+
+
+def _report(error: BaseException, manifest: Any, staged: str, lines: CountedLines) -> None:
+    """One line in the task's log, for the client to find."""
+    from mrlab.failure import excerpt, explain
+
+    failure = {
+        "phase": next(
+            arg[2:] for arg in sys.argv if arg in ("--mapper", "--combiner", "--reducer")
+        ),
+        "staged": staged,
+        "uri": os.environ.get("mapreduce_map_input_file"),  # noqa: SIM112
+        "start": int(os.environ.get("mapreduce_map_input_start", 0)),  # noqa: SIM112
+        "count": lines.count,
+        "line": excerpt(lines.last.rstrip(b"\n").decode(errors="replace")),
+        "details": explain(error, str(JOB / "source" / manifest["file"])),
+    }
+    # mrjob's loops know the key in hand, and which hook they called.
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    for caller, called in zip(frames, frames[1:]):  # noqa: B905
+        if caller.f_code.co_name in ("map_pairs", "_combine_or_reduce_pairs"):
+            failure["key"] = excerpt(caller.f_locals.get("key"))
+            for name, value in caller.f_locals.items():
+                is_hook = name.endswith(("_init", "_final"))
+                if is_hook and getattr(value, "__code__", None) is called.f_code:
+                    failure["hook"] = f"{failure['phase']}_{name.rpartition('_')[2]}"
+    print(f"\n{failure['details']}\n{FAILURE}{json.dumps(failure)}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
