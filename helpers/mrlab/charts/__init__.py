@@ -1,0 +1,22 @@
+"""Charts of results. Each takes a result and an optional `ax`, and returns the axes."""
+
+from mrlab.charts.counts import rank_frequency, top_words, word_cloud
+from mrlab.charts.factors import tf_idf
+from mrlab.charts.index import postings
+from mrlab.charts.load import reducer_skew
+from mrlab.charts.weights import heat_map, keywords
+
+__all__ = [
+    "heat_map",
+    "keywords",
+    "postings",
+    "rank_frequency",
+    "reducer_skew",
+    "tf_idf",
+    "top_words",
+    "word_cloud",
+]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,104 @@
+"""The axes that every chart starts from, and the bars that several share."""
+
+from collections.abc import Sequence
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from mrlab.errors import InputError
+from mrlab.views.style import BLUE, as_typed, fit, png, text_width
+
+FONT = 11
+LONGEST_LABEL = 560  # points: about a hundred letters
+
+
+class Chart(Axes):
+    """Axes that show their figure as a cell's last value, in place of a line of text."""
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        figure = self.get_figure(root=True)
+        assert figure
+        plt.close(figure)  # or the notebook would show it again when the cell ends
+        return png(figure)
+
+    def __repr__(self) -> str:
+        return f"<Chart: {self.get_title('left')}>"
+
+
+def start(ax: Axes | None, title: str, size: tuple[float, float] = (7, 4.2)) -> Axes:
+    if ax is None:
+        ax = plt.figure(figsize=size, layout="constrained").add_subplot(axes_class=Chart)
+    elif not isinstance(ax, Axes):
+        raise InputError(f"ax is one matplotlib Axes, not a {type(ax).__name__}.")
+    ax.set_title(label(title, 380), loc="left", size=FONT + 2, weight="bold", pad=10, **as_typed())
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.tick_params(labelsize=FONT)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def nothing(ax: Axes | None, title: str, reason: str = "") -> Axes:
+    """A message where the chart would be."""
+    ax = start(ax, title, (7, 1.6))
+    reason = reason or "The result has no records. Did the mapper yield anything?"
+    message = f"Nothing to draw.\n{reason}"
+    ax.text(0.5, 0.5, message, size=FONT, ha="center", va="center", transform=ax.transAxes)
+    ax.set_axis_off()
+    return ax
+
+
+def name_axes(ax: Axes, x: str, y: str) -> None:
+    ax.set_xlabel(x, size=FONT)
+    ax.set_ylabel(y, size=FONT)
+
+
+def legend_above(ax: Axes) -> None:
+    """Between the title and the data, where it can cover neither."""
+    ax.legend(
+        frameon=False,
+        fontsize=FONT - 1,
+        ncols=3,
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        borderaxespad=0,
+    )
+    ax.set_title(ax.get_title("left"), loc="left", size=FONT + 2, weight="bold", pad=28)
+
+
+def label(text: str, room: float = LONGEST_LABEL) -> str:
+    return fit(text, room, lambda part: text_width(part, FONT))
+
+
+def inches(labels: Sequence[str]) -> float:
+    return max(text_width(label(text), FONT) for text in labels) / 72
+
+
+def label_rows(ax: Axes, labels: Sequence[str]) -> None:
+    """The first at the top."""
+    ax.set_yticks(range(len(labels)), [label(text) for text in labels], **as_typed())
+    ax.set_ylim(len(labels) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if value == int(value) or abs(value) >= 1000 else f"{value:.3g}"
+
+
+def bars(ax: Axes | None, title: str, rows: Sequence[tuple[str, float]], x: str, y: str) -> Axes:
+    labels, values = [row[0] for row in rows], [row[1] for row in rows]
+    ax = start(ax, title, (6.2 + inches(labels), min(40, 1.2 + 0.26 * len(rows))))
+    drawn = ax.barh(range(len(rows)), list(map(float, values)), height=0.72, color=BLUE)
+    ax.bar_label(drawn, list(map(number, values)), padding=4, size=FONT - 1)
+    label_rows(ax, labels)
+    ax.margins(x=0.04 + 0.02 * max(len(number(value)) for value in values))
+    whole = all(value == int(value) for value in values)
+    ax.xaxis.set_major_locator(MaxNLocator(5, integer=whole, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+    name_axes(ax, x, y)
+    return ax
+
+
+def check_count(name: str, value: int) -> None:
+    if not hasattr(value, "__index__") or value < 1:
+        raise InputError(f"{name} is a whole number from 1 up, not {value!r}.")

@@ -1,0 +1,61 @@
+"""How evenly the shuffle shared out the work."""
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from mrlab.charts.axes import FONT, label, legend_above, name_axes, nothing, number, start
+from mrlab.errors import InputError
+from mrlab.result import Result
+from mrlab.trace.model import Recording, show
+from mrlab.views.captions import caveats
+from mrlab.views.style import BLUE, GREY, ORANGE, as_typed
+
+MOST_NAMED = 24  # reducers, for each bar to have its numbers
+
+
+def reducer_skew(result: Result, step: int | None = None, *, ax: Axes | None = None) -> Axes:
+    """The records that each reducer read, and how many had its commonest key.
+
+    `step` is an index into `result.steps`; by default, the first step with the most reducers.
+    """
+    recording = _recording(result, step)
+    loads = [box.total for box in recording.stages.get("shuffle", [])]
+    if not any(loads):
+        reason = "No record reached a reducer." if loads else "A map-only step has no reducers."
+        return nothing(ax, "Reducer load", reason)
+    mean, reducers = sum(loads) / len(loads), range(len(loads))
+    title = f"The busiest reducer reads {max(loads) / mean:.2f} times the mean"
+    ax = start(ax, title, (7.5, 1.9 + 0.36 * min(len(loads), MOST_NAMED)))
+    busiest = [recording.busiest.get(reducer, (None, 0)) for reducer in reducers]
+    whole = ax.barh(reducers, loads, 0.72, color=BLUE, label="other keys")
+    ax.barh(reducers, [count for _, count in busiest], 0.72, color=ORANGE, label="commonest key")
+    ax.axvline(mean, color=GREY, linestyle="--", linewidth=1.2, label="mean", zorder=0.5)
+    if len(loads) <= MOST_NAMED:
+        texts = [
+            f"{load:,}" + f"  ({label(show(key), 80)}: {count:,})" * bool(load)
+            for load, (key, count) in zip(loads, busiest, strict=True)
+        ]
+        backing = {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 1}
+        ax.bar_label(whole, texts, padding=5, size=FONT - 1, bbox=backing, **as_typed())
+        ax.set_yticks(reducers)
+    ax.set(xlim=(0, max(loads) * 1.5), ylim=(len(loads) - 0.4, -0.6))
+    ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+    legend_above(ax)
+    replayed = ", in the simulator's replay" * bool(caveats(recording, result.cluster))
+    name_axes(ax, f"records read in {recording.step}{replayed}", "reducer")
+    ax.xaxis.label.set(**as_typed())
+    return ax
+
+
+def _recording(result: Result, step: int | None) -> Recording:
+    if not isinstance(result, Result):
+        raise InputError(
+            f"This chart takes what mrlab.run() returned, not a {type(result).__name__}."
+        )
+    reducers = [int(each._step.conf["mapreduce.job.reduces"]) for each in result.steps]
+    if step is None:
+        step = reducers.index(max(reducers))
+    if step not in range(-len(reducers), len(reducers)):
+        raise InputError(f"step is an index into result.steps, from 0 to {len(reducers) - 1}.")
+    return result.trace._steps[step].recording

@@ -1,0 +1,93 @@
+"""Charts of TF-IDF weights."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from mrlab.charts import shapes
+from mrlab.charts.axes import (
+    FONT,
+    bars,
+    check_count,
+    inches,
+    label,
+    label_rows,
+    name_axes,
+    nothing,
+    start,
+)
+from mrlab.views.style import as_typed
+
+WEIGHT = "TF-IDF weight"
+
+
+def keywords(result: Any, document: Any = None, n: int = 10, *, ax: Axes | None = None) -> Axes:
+    """Bars for the `n` heaviest words of one document, by default the first."""
+    check_count("n", n)
+    table = shapes.weights(result)
+    if not any(table.values()):
+        return nothing(ax, "Keywords")
+    name = shapes.document(table, document)
+    if not table[name]:
+        return nothing(ax, f"Keywords of {name}", "The document has no words.")
+    return bars(ax, f"Keywords of {name}", shapes.ranked(table[name])[:n], WEIGHT, "word")
+
+
+def heat_map(
+    result: Any,
+    documents: int | Sequence[Any] = 10,
+    words: int | Sequence[str] = 20,
+    *,
+    ax: Axes | None = None,
+) -> Axes:
+    """Documents by words. Give lists, or numbers: the first documents, and telling words."""
+    table = shapes.weights(result)
+    if not any(table.values()):
+        return nothing(ax, "Documents by words")
+    rows = [shapes.document(table, name) for name in _chosen("documents", documents, list(table))]
+    columns = _chosen("words", words, _telling_words([table[name] for name in rows]))
+    if not (rows and columns):
+        return nothing(ax, "Documents by words", "No document or no word was chosen.")
+    if isinstance(words, int):  # shared words first, then a diagonal of each document's own
+        holders = {
+            word: [i for i, name in enumerate(rows) if word in table[name]] for word in columns
+        }
+        columns.sort(key=lambda word: (-len(holders[word]), holders[word]))
+    slant = min(inches(columns), 200 / 72) * 0.72
+    width = max(6, 2 + inches(rows) + slant / 2 + 0.34 * len(columns))
+    size = min(40, width), min(40, max(2.8, 1.2 + slant + 0.32 * len(rows)))
+    ax = start(ax, f"Weights in {len(rows):,} of {len(table):,} documents", size)
+    grid = np.array([[table[name].get(word, np.nan) for word in columns] for name in rows], float)
+    edges = np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5
+    mesh = ax.pcolormesh(*edges, grid, cmap="YlGnBu", vmin=0, edgecolors="white", linewidth=1)
+    ax.set_facecolor("#e9ebef")  # shows where a document lacks the word
+    ax.figure.colorbar(mesh, ax=ax, pad=0.02).set_label(WEIGHT, size=FONT)
+    label_rows(ax, rows)
+    slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks(range(len(columns)), [label(w, 200) for w in columns], **slanted, **as_typed())
+    ax.set_ylim(len(rows) - 0.5, -0.5)
+    ax.spines[:].set_visible(False)
+    name_axes(ax, "word (grey: not in the document)", "document")
+    return ax
+
+
+def _chosen(name: str, choice: int | Sequence[Any], candidates: list[str]) -> list[str]:
+    if isinstance(choice, int | float):
+        check_count(name, choice)
+        return candidates[:choice]
+    return [choice] if isinstance(choice, str) else list(map(shapes.text, choice))
+
+
+def _telling_words(documents: list[dict[str, float]]) -> list[str]:
+    """By turns, a document's best word and a word that many of them share."""
+    best = [
+        term[0] for turn in zip_longest(*map(shapes.ranked, documents)) for term in turn if term
+    ]
+    frequency = Counter(best)
+    shared = [word for word, count in frequency.most_common() if count > 1]
+    turns = zip_longest(frequency, shared)
+    return list(dict.fromkeys(word for turn in turns for word in turn if word is not None))

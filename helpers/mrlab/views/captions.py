@@ -1,0 +1,83 @@
+"""The sentences that go with a trace."""
+
+from mrlab.trace.frames import load, saving
+from mrlab.trace.model import Recording, counted
+from mrlab.views.sketch import SAMPLE, Sketch
+
+
+def caveats(recording: Recording, cluster: str) -> list[str]:
+    """Where the replay may not be the run."""
+    notes = []
+    if cluster != "the simulator":
+        notes.append(f"This is the simulator's replay of a run on {cluster}.")
+    if not recording.repeatable:
+        notes.append(
+            "The replay wrote other part files than the run did: the job depends on chance, "
+            "the time or the order of values."
+        )
+    return notes
+
+
+def sampling(sketch: Sketch) -> list[str]:
+    if sketch.whole:
+        return []
+    return [
+        f"A sample: the first {SAMPLE} rows of each task. The counts are exact, and a band's "
+        "width is the number of records that it carries."
+    ]
+
+
+def route(followed: Recording) -> list[str]:
+    """Why a key went to its reducer."""
+    if not followed.reducers:
+        return ["The step is map-only, so each record stays with its map task."]
+    keys = list(followed.hashes.items())
+    if len(set(followed.hashes.values())) == 1:
+        keys = keys[:1]
+    fields = followed.step.conf.get("mapreduce.partition.keypartitioner.options")
+    by_field = "KeyFieldBased" in followed.step.conf.get("mapred.partitioner.class", "")
+    part = f"{fields} of " if by_field and fields else ""
+    reasons = [
+        f"hash({part}{_brief(key)}) = {number}, and {number} % {followed.reducers} = "
+        f"{number % followed.reducers}, so it goes to reducer {number % followed.reducers}."
+        for key, number in keys[:2]
+    ]
+    return reasons + ["And so on: the key has several fields, and all are hashed."] * (
+        len(keys) > 2
+    )
+
+
+def _brief(key: bytes) -> str:
+    text = key.decode(errors="replace").replace("\t", " ⇥ ")
+    return text if len(text) <= 30 else text[:29] + "…"
+
+
+def explain(recording: Recording, stage: str) -> str:
+    """What happens in a stage, with this run's numbers."""
+    total, tasks = recording.total(stage), len(recording.stages[stage])
+    records = counted(total, "record")
+    match stage:
+        case "input":
+            return (
+                f"The input, {counted(total, 'line')}, is cut into {counted(tasks, 'split')}. "
+                "Each split gets a map task of its own."
+            )
+        case "map" if not recording.step.has("mapper"):
+            return f"The step has no mapper, so each line passes on as it is: {records}."
+        case "map":
+            return f"Each task calls the mapper once for each line. In all it yields {records}."
+        case "combine":
+            return (
+                "Inside each map task, the combiner is called once for each key. "
+                f"It {saving(recording)}, and left {total:,} to send."
+            )
+        case "shuffle":
+            return (
+                f"Each record goes to reducer hash(key) % {tasks}, and arrives sorted by key. "
+                f"The {load(recording)}."
+            )
+        case "reduce":
+            calls = counted(total, "call")
+            return f"The reducer is called once for each key, with all its values: {calls}."
+    writer = "reducer" if recording.reducers else "map task"
+    return f"Each {writer} writes one part file: {records} in {counted(tasks, 'file')}."
