@@ -12,7 +12,6 @@ from mrlab.auditing.report import Report
 from mrlab.auditing.samples import line_count, sample
 from mrlab.auditing.schedules import Rerunner, silence
 from mrlab.auditing.source import Source
-from mrlab.auditing.trials import USUAL
 from mrlab.errors import InputError
 from mrlab.inputs import InputFile, read_file
 from mrlab.plan import Step, make_plan
@@ -45,10 +44,7 @@ def audit(
         raise InputError(f"The seed is a whole number, not {seed!r}.")
     options = {"args": list(map(str, args)), "files": files or {}, "jobconf": jobconf or {}}
     with silence():
-        if _is_exercise(job):
-            whole = RECIPES[job]._read(inputs, encoding)
-        else:
-            whole = gather(inputs, lambda path: read_file(path, encoding))
+        whole = _read(job, inputs, encoding)
         some = sample(whole, seed)
         auditors = _audit(job, some, options, seed)
         if _only_fails(auditors):
@@ -60,6 +56,17 @@ def audit(
 
 def _is_exercise(job: Any) -> bool:
     return isinstance(job, str) and job in RECIPES
+
+
+def _read(job: Any, inputs: Any, encoding: str) -> list[InputFile]:
+    if _is_exercise(job):
+        found = RECIPES[job]._read(inputs, encoding)
+    else:
+        found = gather(inputs, lambda path: read_file(path, encoding))
+    files = [each for each in found if isinstance(each, InputFile)]
+    if len(files) < len(found):
+        raise InputError("The audit can't read hdfs:// inputs. Give it a local sample of them.")
+    return files
 
 
 def _audit(job: Any, inputs: list[InputFile], options: dict[str, Any], seed: int) -> list[Auditor]:

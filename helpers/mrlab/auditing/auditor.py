@@ -99,7 +99,7 @@ class Auditor:
     def _splits(self) -> bool:
         self.tried.append("other splits")
         trial = self._locate(trials.SPLITS)
-        if trial and not self._is_seeded():
+        if trial and not self._is_seeded(trial, "mapper"):
             step = trial.other.step or 0
             summed = any(later.has("reducer") for later in self.steps[step:])
             prunes = summed and self.source.prunes(step)
@@ -107,10 +107,10 @@ class Auditor:
         return bool(trial)
 
     def _reducers(self, by_splits: bool) -> None:
-        self.tried.append("2, 3 and 5 reducers")
+        self.tried.append("2 and 5 reducers")
         last = self.steps[-1]
         if trial := self._locate(trials.REDUCERS):
-            if self._is_seeded():
+            if self._is_seeded(trial, "reducer"):
                 return
             if not self._writes_the_same(trial):
                 self._report(causes.PER_REDUCER, trial)
@@ -144,8 +144,9 @@ class Auditor:
         repeatable = not self.source.is_erratic() and all(f._repeatable for f in self.findings)
         self._add(causes.PRINT, step, phase, example(inputs, answers), repeatable)
 
-    def _is_seeded(self) -> bool:
-        if seeded := self.source.seeds_each_task():
+    def _is_seeded(self, trial: Trial, phase: str) -> bool:
+        draws = self.source.draws(trial.other.step or 0, phase)
+        if seeded := draws and self.source.seeds_each_task():
             self.notes.append(SEEDED)
         return seeded
 

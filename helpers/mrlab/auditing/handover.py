@@ -8,7 +8,7 @@ import copy
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import FrameType, ModuleType
@@ -60,13 +60,11 @@ class Handover:
             if event == "return" and frame.f_globals is vars(module):
                 note_changes((self.left.keys() & before.keys()) - own)
 
-        profiler = sys.getprofile()
-        if not self.sharing and self.left.keys() & before.keys():
-            sys.setprofile(on_event)
+        at_stake = not self.sharing and (self.left.keys() & before.keys()) - own
         try:
-            yield
+            with _profiled(on_event) if at_stake else nullcontext():
+                yield
         finally:
-            sys.setprofile(profiler)
             after = _variables(module, job)
             if not self.sharing:
                 note_changes(after)
@@ -89,6 +87,16 @@ class _WatchedFile(JobFile):
             stand_in = ModuleType(module.__name__)
             vars(stand_in).update(vars(module) | {self.class_name: make_job})
             yield stand_in
+
+
+@contextmanager
+def _profiled(on_event: Any) -> Iterator[None]:
+    before = sys.getprofile()
+    sys.setprofile(on_event)
+    try:
+        yield
+    finally:
+        sys.setprofile(before if callable(before) else None)  # cProfile's can't be put back
 
 
 def _variables(module: ModuleType, job: Any) -> dict[str, Any]:

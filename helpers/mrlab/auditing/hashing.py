@@ -14,7 +14,7 @@ def may_depend_on_hash(nodes: list[ast.AST]) -> bool:
     if {"hash", "__hash__"} & set(map(name_of, nodes)):
         return True
     parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
-    pending, followed = [node for node in nodes if _makes_set(node, parents)], set()
+    pending, followed = [node for node in nodes if _makes_set(node, parents)], set[str]()
     while pending:
         node = pending.pop()
         parent = parents[node]

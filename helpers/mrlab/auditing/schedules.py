@@ -185,7 +185,7 @@ class _StepRun:
         context, attempt = self.context, self.schedule.attempt
         index, number = context.step.index, task if isinstance(task, int) else task.number
         name = f"{self.seed} {index} {phase} {number} {attempt}"
-        key = (name, task, repr(run), len(context.splits), self.settings.reduces)
+        key = (name, task, repr(run), self.settings.reduces)  # a job may read the last
         if key not in self.done:
             # Each attempt draws its own numbers, as on Hadoop, but the same ones in every audit.
             random.seed(name)

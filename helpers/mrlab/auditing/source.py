@@ -1,6 +1,7 @@
 """What the job's source suggests. It chooses reruns and names causes: only a rerun finds fault."""
 
 import ast
+import random
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -17,6 +18,7 @@ CLOCKS_AND_DICE = {
     *("uuid1", "uuid4", "urandom", "SystemRandom", "getpid", "id", "getcwd", "mkstemp"),
 }
 SEEDERS = {"seed", "Random", "default_rng", "RandomState"}
+DRAWS = {*random.__all__, "integers", "normal", "rand"} - SEEDERS
 SORTERS = {"sorted", "sort", "most_common", "nlargest", "nsmallest", "heappop"}
 KEEPS_BEST = {"nlargest", "nsmallest", "heappop", "heappushpop", "heapreplace", "most_common"}
 
@@ -56,7 +58,8 @@ class Source:
         return bool(numpy_dice or unseeded or clock or "secrets" in self.imports)
 
     def uses_chance(self) -> bool:
-        return "random" in self.imports or self.is_erratic()
+        draws = "random" in self.imports and DRAWS & set(map(name_of, self.nodes))
+        return bool(draws) or self.is_erratic()
 
     def seeds_each_task(self) -> bool:
         """It seeds at the top of the file or in a hook, where there is no record to seed from."""
@@ -68,6 +71,12 @@ class Source:
             for inner in ast.walk(node)
         }
         return any(_is_seeded(call) and call not in per_record for call in self._seeders())
+
+    def draws(self, step: int, phase: str) -> bool:
+        """This phase, or a later step, draws random numbers."""
+        places = [(step, phase), (step, f"{phase}_final")]
+        places += [(n, hook) for n in range(step + 1, len(self._hooks)) for hook in HOOKS]
+        return any(DRAWS & set(map(called, self._code(*place))) for place in places)
 
     def decimals(self) -> int | None:
         """The fewest decimals that it rounds or formats a number to."""

@@ -68,6 +68,5 @@ SPLITS = [
     for n in (2, 3, 7)
 ]
 REDUCERS = [
-    Trial(PLAIN, Schedule(reducers=n), ("With one reducer", f"With {n} reducers"))
-    for n in (2, 3, 5)
+    Trial(PLAIN, Schedule(reducers=n), ("With one reducer", f"With {n} reducers")) for n in (2, 5)
 ]
