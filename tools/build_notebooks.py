@@ -1,38 +1,59 @@
 """Build the executed notebooks from notebooks/source: all, or those whose numbers are given."""
 
+import argparse
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import jupytext
 import nbformat
-from nbclient import NotebookClient
+
+from mrlab.errors import MrlabError
+from mrlab.lessons.editions import student_edition
+from mrlab.lessons.execution import run_lab, text_of
+
+__all__ = ["NOTEBOOKS", "student_edition"]
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
-METADATA = {
-    "kernelspec": {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"},
-    "language_info": {"name": "python"},
-}
 
 
-def student_edition(source: Path) -> nbformat.NotebookNode:
-    cells = jupytext.read(source, fmt="py:percent").cells
-    for number, cell in enumerate(cells):
-        cell.id = f"cell-{number}"  # random ids would change every file at each build
-        cell.metadata.pop("lines_to_next_cell", None)
-    return nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
+def sources(labs: list[str]) -> list[Path]:
+    found = []
+    for lab in labs or ["[0-9][0-9]"]:
+        matches = [Path(lab)] if Path(lab).is_file() else NOTEBOOKS.glob(f"source/{lab}-*.py")
+        found += sorted(matches) or sys.exit(f"notebooks/source has no lab {lab}.")
+    return found
 
 
-def build(source: Path) -> None:
-    notebook = student_edition(source)
-    with TemporaryDirectory() as folder:
-        NotebookClient(notebook, record_timing=False).execute(cwd=folder)
-    notebook.metadata = nbformat.from_dict(METADATA)
-    nbformat.write(notebook, NOTEBOOKS / f"{source.stem}.ipynb")
+def print_outputs(notebook: nbformat.NotebookNode) -> None:
+    for cell in notebook.cells:
+        if cell.get("outputs"):
+            print(f"\n[{cell.execution_count}] {cell.source.splitlines()[0]}")
+            print("\n".join(text_of(output).rstrip() for output in cell.outputs))
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labs", nargs="*", metavar="LAB", help="a number such as 03, or a file")
+    parser.add_argument(
+        "--draft",
+        type=Path,
+        metavar="DIR",
+        help="run without Hadoop, print the outputs, and write to DIR instead of notebooks/",
+    )
+    options = parser.parse_args(argv)
+    folder = options.draft or NOTEBOOKS
+    if options.draft and options.draft.resolve() == NOTEBOOKS.resolve():
+        parser.error("a draft has skipped cells, so it can't go to notebooks/")
+    for source in sources(options.labs):
+        print("Building", source.stem, flush=True)
+        try:
+            notebook = run_lab(source, without_hadoop=bool(options.draft))
+        except MrlabError as error:
+            sys.exit(str(error))
+        folder.mkdir(parents=True, exist_ok=True)
+        nbformat.write(notebook, folder / f"{source.stem}.ipynb")
+        if options.draft:
+            print_outputs(notebook)
 
 
 if __name__ == "__main__":
-    for source in sorted((NOTEBOOKS / "source").glob("[0-9][0-9]-*.py")):
-        if source.name[:2] in sys.argv[1:] or not sys.argv[1:]:
-            print("Building", source.stem)
-            build(source)
+    main()

@@ -1,0 +1,77 @@
+"""Find a lab's exercises: their solutions in NN-name.py, and their cases in labNN.py."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+
+from mrlab.errors import InputError
+from mrlab.exercises.model import Exercise
+from mrlab.folders import bundled
+from mrlab.lessons.answers import AnswerCell, answer_cells
+
+
+@dataclass(frozen=True)
+class Lab:
+    source: Path
+
+    @property
+    def number(self) -> str:
+        return self.source.name[:2]
+
+    @property
+    def is_public(self) -> bool:
+        return self.source.parent.resolve() == (bundled("notebooks") / "source").resolve()
+
+    @property
+    def definitions(self) -> Path:
+        """A teacher's own lab has its cases beside it."""
+        folder = Path(__file__).parent if self.is_public else self.source.parent
+        return folder / f"lab{self.number}.py"
+
+    @cached_property
+    def cells(self) -> dict[str, AnswerCell]:
+        return answer_cells(self.source)
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        spec = spec_from_file_location(self.definitions.stem, self.definitions)
+        if not (self.definitions.is_file() and spec and spec.loader):
+            return {}
+        module = module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return {exercise.name: exercise for exercise in getattr(module, "EXERCISES", [])}
+
+    def cell(self, name: str) -> AnswerCell:
+        if name not in self.cells:
+            names = ", ".join(self.cells) or "none"
+            raise InputError(f"There is no exercise {name!r}. Lab {self.number} has {names}.")
+        return self.cells[name]
+
+    def exercise(self, name: str) -> Exercise:
+        if self.cell(name).written:
+            raise InputError(f'{name} is answered in words. solution("{name}") shows ours.')
+        if name not in self.exercises:
+            raise InputError(f"{name} is not among the EXERCISES of {self.definitions.name}.")
+        return self.exercises[name]
+
+
+def labs_in(folder: Path) -> list[Lab]:
+    return [Lab(source) for source in sorted(folder.glob("[0-9][0-9]-*.py"))]
+
+
+def public_labs() -> list[Lab]:
+    return labs_in(bundled("notebooks") / "source")
+
+
+def find_lab(name: str) -> Lab:
+    """An exercise's name starts with its lab's number. MRLAB_LABS is a folder of further labs."""
+    if not (isinstance(name, str) and re.match(r"\d\d-", name)):
+        raise InputError('First give the name of the exercise, such as "01-word-pairs".')
+    folder = os.environ.get("MRLAB_LABS")
+    for lab in (labs_in(Path(folder)) if folder else []) + public_labs():
+        if lab.number == name[:2]:
+            return lab
+    raise InputError(f"There is no exercise {name!r}, and no lab {name[:2]}.")

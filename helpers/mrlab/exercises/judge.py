@@ -1,0 +1,147 @@
+"""Is an answer correct, incorrect, or not tried yet?"""
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from mrlab.errors import InputError, MrlabError
+from mrlab.exercises.attempts import Outcome, attempt, defined, outcomes
+from mrlab.exercises.model import Case, Exercise, Trial
+from mrlab.exercises.values import pair_differences, plain, show, value_differences
+from mrlab.jobfile import locate
+from mrlab.lessons.answers import AnswerCell, parse
+
+MOST_LINES = 12
+
+
+class AnswerError(MrlabError):
+    """A graded test did not pass."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    state: Literal["Correct", "Incorrect", "Not tried yet"]
+    details: str
+
+    def __str__(self) -> str:
+        return f"{self.state}: {self.details}"
+
+    def announce(self, strict: bool) -> None:
+        if strict and self.state != "Correct":
+            raise AnswerError(str(self))
+        print(self)
+
+
+def judge(exercise: Exercise, cell: AnswerCell, answer: Any) -> Verdict:
+    if not callable(answer) or isinstance(answer, type) != cell.is_job:
+        raise InputError(
+            f'Give the check {cell.defines} itself: check("{cell.name}", {cell.defines})'
+        )
+    tree = _syntax(answer, cell)
+    untouched = is_starter(tree, cell)
+    if untouched and cell.is_job:
+        return not_tried(cell.name)
+    trials = [with_expectation(trial, cell) for trial in exercise.cases]
+    verdict = assess(exercise, trials, outcomes(exercise, trials, answer))
+    if verdict.state == "Correct":
+        return verdict
+    if untouched:  # judged only now, since the work may be in a helper function
+        return not_tried(cell.name)
+    if any(isinstance(node, ast.Expr) and ast.unparse(node) == "..." for node in ast.walk(tree)):
+        return replace(verdict, details=f"{verdict.details}\nYour code still has a ... to fill in.")
+    return verdict
+
+
+def not_tried(name: str) -> Verdict:
+    return Verdict("Not tried yet", f"{name}. Edit its cell, run it, then run this check again.")
+
+
+def _syntax(answer: Any, cell: AnswerCell) -> ast.Module:
+    if cell.is_job:
+        return ast.parse(locate(answer).source)
+    with suppress(OSError, TypeError, SyntaxError):  # not every callable has source
+        return ast.parse(textwrap.dedent(inspect.getsource(answer)))
+    return ast.Module([], [])
+
+
+def is_starter(tree: ast.Module, cell: AnswerCell) -> bool:
+    """Whether the code holds nothing that the starter lacks. Comments and layout don't count."""
+    given = {ast.dump(node) for node in parse(cell.starter).body}
+    own = [node for node in tree.body if not ast.unparse(node).startswith("if __name__ ==")]
+    return bool(own) and all(ast.dump(node) in given for node in own)
+
+
+def with_expectation(trial: Trial, cell: AnswerCell) -> Trial:
+    if trial.expect is not ...:
+        return trial
+    with defined(cell.solution, cell.defines) as solution:
+        outcome = attempt(solution, trial)
+    if outcome.error:
+        raise InputError(f"The solution of {cell.name} fails on {trial.about}:\n{outcome.error}")
+    return replace(trial, expect=outcome.output)
+
+
+def assess(exercise: Exercise, trials: Sequence[Trial], seen: Iterator[Outcome]) -> Verdict:
+    """Hold what an answer did, trial by trial and then in the audit, against what it should."""
+    for trial in trials:
+        if fault := _fault(exercise, trial, next(seen)):
+            heading = f"{exercise.name} fails on {trial.about}."
+            return Verdict("Incorrect", "\n".join([heading, *_describe_input(trial), *fault]))
+    for _ in exercise.audited:
+        outcome = next(seen)
+        if problem := outcome.error or outcome.complaint:
+            heading = f"{exercise.name} gives the right output here, but fails the audit."
+            return Verdict("Incorrect", f"{heading}\n{problem}")
+    passed = f"{len(trials)} input{'s' * (len(trials) > 1)}"
+    audit = " and the audit" * bool(exercise.audited)
+    return Verdict("Correct", f"{exercise.name} passed {passed}{audit}.")
+
+
+def _fault(exercise: Exercise, trial: Trial, outcome: Outcome) -> list[str]:
+    if outcome.error:
+        return _block("It stopped with an error", outcome.error.splitlines(), most=40)
+    expected, got = plain(trial.expect), outcome.output
+    if isinstance(trial, Case) and isinstance(expected, dict):
+        expected = list(expected.items())
+    if exercise.view:
+        expected = plain(exercise.view(expected))
+        with suppress(Exception):  # output of the wrong shape is compared as it is
+            got = plain(exercise.view(got))
+    if isinstance(trial, Case):
+        difference = next(pair_differences(expected, got, exercise.ordered), "")
+        both = _records("Expected", expected, exercise) + _records("Yours", got, exercise)
+    else:
+        difference = next(value_differences(expected, got), "")
+        both = _block("Expected", [show(expected)]) + _block("Yours", [show(got)])
+    if difference:
+        return [*both, difference, *[f"Tip: {trial.tip}"] * bool(trial.tip)]
+    return [f"The output is right. {outcome.complaint}"] * bool(outcome.complaint)
+
+
+def _describe_input(trial: Trial) -> list[str]:
+    if not isinstance(trial, Case):
+        return _block("Arguments", [show(plain(argument)) for argument in trial.input])
+    texts = {"Input": trial.input} if isinstance(trial.input, str) else trial.input
+    lines = [line for name, text in texts.items() for line in _block(name, text.splitlines())]
+    for name, data in trial.files.items():
+        text = data if isinstance(data, str) else show(data)
+        lines += _block(f"Side file {name}", text.splitlines())
+    if trial.args:
+        lines += _block("Options", [" ".join(map(str, trial.args))])
+    if trial.jobconf:
+        lines += _block("Settings", [f"{name}={value}" for name, value in trial.jobconf.items()])
+    return lines
+
+
+def _records(title: str, pairs: list[Any], exercise: Exercise) -> list[str]:
+    lines = [f"{show(key)} → {show(value)}" for key, value in pairs]
+    return _block(title, lines if exercise.ordered else sorted(lines))
+
+
+def _block(title: str, lines: list[str], most: int = MOST_LINES) -> list[str]:
+    more = [f"... and {len(lines) - most:,} more"] * (len(lines) > most)
+    return [f"{title}:", *(f"    {line[:300]}" for line in lines[:most] + more or ["(nothing)"])]

@@ -1,0 +1,69 @@
+"""What the author of an exercise writes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+from mrlab.errors import InputError
+
+Rule = Callable[[Any], str | None]  # gives a complaint, or None
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One test of an answer."""
+
+    about: str  # completes "fails on ..."
+    input: Any
+    _: KW_ONLY
+    expect: Any = ...  # left out: whatever the solution gives
+    tip: str = ""  # names the likely mistake when the output differs
+    rule: Rule | None = None  # a further demand on the job's Result, or on the returned value
+
+
+@dataclass(frozen=True)
+class Case(Trial):
+    """An input for a job: its text, or {file name: text}."""
+
+    input: str | Mapping[str, str]
+    _: KW_ONLY
+    args: Sequence[Any] = ()
+    files: Mapping[str, str | bytes] = field(default_factory=dict)  # {name: contents}
+    jobconf: Mapping[str, Any] = field(default_factory=dict)
+    audit: bool = False
+
+
+@dataclass(frozen=True)
+class Call(Trial):
+    """A list of arguments for a function."""
+
+    input: Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    _: KW_ONLY
+    cases: Sequence[Trial]
+    hints: Sequence[str] = ()
+    hidden: Sequence[Trial] = ()  # only grading runs these
+    ordered: bool = False  # whether the order of a job's records counts
+    view: Callable[[Any], Any] | None = None  # takes out of an output what does not count
+    audit: bool = True
+    points: float = 2
+
+    def __post_init__(self) -> None:
+        if isinstance(self.hints, str):
+            raise InputError(f"{self.name}: hints is a list of texts.")
+        if not self.cases or self.cases[0].expect is ...:
+            raise InputError(f"{self.name}: the first case needs expect=..., to test the solution.")
+        for trial in [*self.cases, *self.hidden]:
+            if isinstance(trial, Call) and not isinstance(trial.input, list | tuple):
+                raise InputError(f"{self.name}: a Call takes a list of arguments.")
+
+    @property
+    def audited(self) -> list[Case]:
+        """The cases marked audit=True, or else the longest: an audit takes seconds."""
+        cases = [case for case in self.cases if isinstance(case, Case) and self.audit]
+        longest = sorted(cases, key=lambda case: len(str(case.input)))[-1:]
+        return [case for case in cases if case.audit] or longest

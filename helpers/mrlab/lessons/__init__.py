@@ -1,0 +1,1 @@
+"""From a lab's text source to its notebooks. docs/authoring.md describes the source."""
