@@ -8,7 +8,6 @@ import mrjob.examples
 import pytest
 
 import mrlab
-from mrlab.folders import bundled
 
 EXAMPLES = Path(mrjob.examples.__file__).parent
 TEXT = mrlab.lines(["x x x a a a a", "the cat sat", "x x x b b b b", "the dog ran", "a cat"])
@@ -357,7 +356,13 @@ RIGHT = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("name", WRONG)
+def marked(names):
+    """Fresh processes take a second or two."""
+    fresh = ("hash|", "index by")
+    return [pytest.param(n, marks=[pytest.mark.slow] * n.startswith(fresh)) for n in names]
+
+
+@pytest.mark.parametrize("name", marked(WRONG))
 def test_a_mistake_is_named(name, write, capfd):
     body, top, inputs = WRONG[name]
     cause, words, _ = name.split("|")
@@ -368,7 +373,7 @@ def test_a_mistake_is_named(name, write, capfd):
     assert capfd.readouterr() == ("", "")
 
 
-@pytest.mark.parametrize("name", RIGHT)
+@pytest.mark.parametrize("name", marked(RIGHT))
 def test_a_right_job_raises_no_alarm(name, write, capfd):
     body, top, inputs = RIGHT[name]
     report = mrlab.audit(write(body, top), inputs)
@@ -398,8 +403,10 @@ def test_mrjobs_examples(name, causes):
         ("wordcount", TEXT, []),
         ("topn", TEXT, ["--top", 2]),
         ("topn-counts", mrlab.lines(["x\t3", "a\t4", "x\t3", "b\t4"]), ["--top", 2]),
-        pytest.param("index", bundled("data") / "songs.txt", [], marks=pytest.mark.slow),
-        pytest.param("tfidf", bundled("data") / "posts.txt", [], marks=pytest.mark.slow),
+        pytest.param("index", mrlab.lines(["1\t月亮之上", "2\t月亮"]), [], marks=pytest.mark.slow),
+        pytest.param(
+            "tfidf", mrlab.lines(["1\t今天很开心", "2\t今天下雨"]), [], marks=pytest.mark.slow
+        ),
     ],
 )
 def test_the_five_exercises(name, inputs, args):
@@ -423,7 +430,7 @@ def test_the_example_is_small_and_holds_both_answers(write):
 
 
 @pytest.mark.parametrize(
-    "name", ["hash|crc32|buckets", "randomness|unseeded|sample", "print|reducer|values"]
+    "name", marked(["hash|crc32|buckets", "randomness|unseeded|sample", "print|reducer|values"])
 )
 def test_the_repr_is_the_same_every_time_and_has_the_example(name, write):
     first = repr(audit_case(write, name))

@@ -8,9 +8,10 @@ from typing import Any
 from mrlab.auditing.auditor import Auditor
 from mrlab.auditing.hashing import may_depend_on_hash
 from mrlab.auditing.processes import fresh_processes
+from mrlab.auditing.quiet import silence
 from mrlab.auditing.report import Report
 from mrlab.auditing.samples import line_count, sample
-from mrlab.auditing.schedules import Rerunner, silence
+from mrlab.auditing.schedules import Rerunner
 from mrlab.auditing.source import Source
 from mrlab.errors import InputError
 from mrlab.inputs import InputFile, read_file

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from mrlab.auditing.schedules import Outcome, silence
+from mrlab.auditing.quiet import silence
+from mrlab.auditing.schedules import Outcome
 
 DECIMAL = re.compile(r"-?\d+(?:\.\d+(?:e[-+]?\d+)?|e[-+]\d+)")
 Numbers = tuple[float, ...]

@@ -35,7 +35,11 @@ def fresh_processes(rerunner: Rerunner) -> Iterator[Rerun]:
 @contextmanager
 def _worker(hash_seed: int) -> Iterator[subprocess.Popen[bytes]]:
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-    variables = {"PYTHONHASHSEED": str(hash_seed % 2**32), "PYTHONPATH": os.pathsep.join(sys.path)}
+    variables = {
+        "PYTHONHASHSEED": str(hash_seed % 2**32),
+        "PYTHONPATH": os.pathsep.join(sys.path),
+        "SETUPTOOLS_USE_DISTUTILS": "stdlib",  # or mrjob's import of distutils loads setuptools
+    }
     pipe = subprocess.PIPE
     worker = subprocess.Popen(
         command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=os.environ | variables

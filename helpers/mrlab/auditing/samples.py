@@ -52,9 +52,12 @@ def shrink(files: list[InputFile], shows: Callable[[list[InputFile]], bool]) -> 
         ]
 
     def still_shows(lines: list[Line]) -> bool:
-        return shows(rebuild(lines))
+        fewer = rebuild(lines)
+        return (len(fewer) == 2 or not two_sides) and shows(fewer)
 
     lines = [(n, line) for n, file in enumerate(files) for line in file.data.splitlines()]
+    # Two files may be the sides of a join, whose example makes no sense with one of them gone.
+    two_sides = len({number for number, _ in lines}) == 2
     fewer = _shorten(_fewer(lines, still_shows), still_shows)
     return files if fewer == lines else rebuild(fewer)
 

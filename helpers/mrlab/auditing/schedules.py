@@ -1,15 +1,14 @@
 """The simulator's stages, put together in other ways that Hadoop is free to choose."""
 
-import io
 import random
-from collections.abc import Callable, Collection, Hashable, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, Literal
 
 from mrlab.auditing.handover import Handover
+from mrlab.auditing.quiet import quick_start, silence
 from mrlab.errors import JobError, NotModelledError
 from mrlab.inputs import InputFile
 from mrlab.plan import Step
@@ -54,12 +53,6 @@ class Outcome:
     @property
     def lines(self) -> list[bytes]:
         return [] if self.failure else self.outputs[-1]
-
-
-@contextmanager
-def silence() -> Iterator[io.StringIO]:
-    with redirect_stdout(io.StringIO()) as printed, redirect_stderr(io.StringIO()):
-        yield printed
 
 
 @dataclass
@@ -190,7 +183,7 @@ class _StepRun:
             # Each attempt draws its own numbers, as on Hadoop, but the same ones in every audit.
             random.seed(name)
             try:
-                with silence() as printed:
+                with silence() as printed, quick_start():
                     self.done[key] = stage(context, task, *run), printed.getvalue()
             except JobError as error:
                 # Python's own wording differs between versions, so only the kind is kept.
