@@ -1,6 +1,7 @@
 """The audit names each mistake, however it is written, and leaves right jobs alone."""
 
 import random
+import re
 import textwrap
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import mrjob.examples
 import pytest
 
 import mrlab
+from mrlab.auditing import causes
 
 EXAMPLES = Path(mrjob.examples.__file__).parent
 TEXT = mrlab.lines(["x x x a a a a", "the cat sat", "x x x b b b b", "the dog ran", "a cat"])
@@ -383,7 +385,7 @@ def test_a_right_job_raises_no_alarm(name, write, capfd):
 
 
 @pytest.mark.parametrize(
-    ("name", "causes"),
+    ("name", "found"),
     [
         ("word_freq_count", []),
         ("wc", []),
@@ -392,9 +394,9 @@ def test_a_right_job_raises_no_alarm(name, write, capfd):
         ("count_lines_wrong", ["state"]),
     ],
 )
-def test_mrjobs_examples(name, causes):
+def test_mrjobs_examples(name, found):
     report = mrlab.audit(EXAMPLES / f"mr_{name}.py", TEXT)
-    assert [finding.cause for finding in report.findings] == causes
+    assert [finding.cause for finding in report.findings] == found
 
 
 @pytest.mark.parametrize(
@@ -508,3 +510,15 @@ def test_the_callers_random_numbers_are_left_alone(write):
 def test_bad_options_are_refused(options, message):
     with pytest.raises(mrlab.MrlabError, match=message):
         mrlab.audit("topn", TEXT, **options)
+
+
+def test_a_job_may_forbid_splits(write):
+    whole_files = {"mapreduce.input.fileinputformat.split.minsize": 2**60}
+    assert audit_case(write, "state|split|chapter", jobconf=whole_files)
+
+
+def test_the_manual_lists_every_cause():
+    manual = (Path(__file__).parents[1] / "docs" / "audit.md").read_text(encoding="utf-8")
+    names = {cause.name for cause in vars(causes).values() if isinstance(cause, causes.Cause)}
+    assert set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE)) == names
+    assert {name.partition("|")[0] for name in WRONG} == names

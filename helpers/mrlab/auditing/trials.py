@@ -58,9 +58,9 @@ SHARED = [
 ]
 COMBINERS = [
     _combiner(1, COMBINED, "once"),
-    _combiner(2, COMBINED, "once in each map task, of about two a file"),
+    _combiner(2, COMBINED, "once in each of several map tasks"),
     _combiner(1, Schedule(combiner="repeatedly"), "on parts of the values, then on its own output"),
-    _combiner(3, COMBINED, "once in each map task, of about three a file"),
+    _combiner(3, COMBINED, "once in each of several map tasks"),
     _combiner(1, Schedule(combiner="repeatedly", order="reversed"), "several times"),
 ]
 SPLITS = [
