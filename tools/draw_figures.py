@@ -30,8 +30,8 @@ def draw_traces(job: Path) -> None:
     tiny = mrlab.run(job, mrlab.corpus("tiny"), jobconf={"mapreduce.job.reduces": 2})
     tiny.trace.save(IMAGES / "flow.png")
     tiny.trace.follow("cat").save(IMAGES / "follow.png")
-    play = mrlab.run(job, hamlet(), jobconf={"mapreduce.job.reduces": 3})
-    play.trace.save(IMAGES / "volumes.png")
+    play = mrlab.run("wordcount", hamlet(), jobconf={"mapreduce.job.reduces": 3})
+    play.trace.steps[0].save(IMAGES / "volumes.png")
 
 
 def draw_charts(job: Path) -> None:
@@ -40,7 +40,8 @@ def draw_charts(job: Path) -> None:
     weights = mrlab.run("tfidf", mrlab.corpus("posts"))
     job.write_text(WORD_COUNT.replace("combiner", "unused"), encoding="utf-8")
     uncombined = mrlab.run(job, hamlet(), jobconf={"mapreduce.job.reduces": 8})
-    figure, axes = plt.subplots(4, 2, figsize=(15, 16), layout="constrained")
+    figure, axes = plt.subplots(4, 2, figsize=(16, 17), layout="constrained")
+    figure.get_layout_engine().set(h_pad=0.15, w_pad=0.15)
     charts.top_words(counts, 10, ax=axes[0, 0])
     charts.word_cloud(counts, 60, ax=axes[0, 1])
     charts.rank_frequency(counts, ax=axes[1, 0])

@@ -29,12 +29,18 @@ class Chart(Axes):
 def start(ax: Axes | None, title: str, size: tuple[float, float] = (7, 4.2)) -> Axes:
     if ax is None:
         ax = plt.figure(figsize=size, layout="constrained").add_subplot(axes_class=Chart)
-    elif not isinstance(ax, Axes):
-        raise InputError(f"ax is one matplotlib Axes, not a {type(ax).__name__}.")
-    ax.set_title(label(title, 380), loc="left", size=FONT + 2, weight="bold", pad=10, **as_typed())
+    checked(ax).set_title(
+        label(title, 380), loc="left", size=FONT + 2, weight="bold", pad=10, **as_typed()
+    )
     ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params(labelsize=FONT)
     ax.set_axisbelow(True)
+    return ax
+
+
+def checked(ax: object) -> Axes:
+    if not isinstance(ax, Axes):
+        raise InputError(f"ax is one matplotlib Axes, not a {type(ax).__name__}.")
     return ax
 
 

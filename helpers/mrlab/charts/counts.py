@@ -36,7 +36,7 @@ def word_cloud(result: Any, n: int = 100, *, seed: int = 0, ax: Axes | None = No
     cloud = WordCloud(
         CJK_FILE,
         *CLOUD_SIZE,
-        6,
+        margin=12,
         prefer_horizontal=1,
         max_words=n,
         max_font_size=130,

@@ -9,6 +9,7 @@ from mrlab.charts import shapes
 from mrlab.charts.axes import (
     FONT,
     check_count,
+    checked,
     inches,
     label,
     label_rows,
@@ -31,7 +32,9 @@ def postings(result: Any, tokens: int | Sequence[str] = 8, *, ax: Axes | None = 
         return nothing(ax, TITLE, "No token was chosen." if index else "")
     texts = [text for token in chosen for text in index[token][:MOST_POSTINGS]]
     cell = min(inches(texts or [""]), 1.55) + 0.35
-    shown = max(1, min(max(len(index[token]) for token in chosen), int(7.8 / cell), MOST_POSTINGS))
+    room = 7.8 if ax is None else _axes_inches(ax) - inches(chosen) - 0.7
+    longest = max(len(index[token]) for token in chosen)
+    shown = max(1, min(longest, int(room / cell), MOST_POSTINGS))
     width = max(5.5, 1.6 + inches(chosen) + cell * shown)
     title = f"{TITLE} of {len(chosen):,} of {len(index):,} tokens"
     ax = start(ax, title, (width, min(40, 1.2 + 0.38 * len(chosen))))
@@ -43,6 +46,10 @@ def postings(result: Any, tokens: int | Sequence[str] = 8, *, ax: Axes | None = 
     ax.spines["left"].set_visible(False)
     name_axes(ax, "place in the list", "token")
     return ax
+
+
+def _axes_inches(ax: Axes) -> float:
+    return checked(ax).bbox.width / ax.figure.dpi
 
 
 def _draw_list(ax: Axes, row: int, postings: list[str], shown: int, room: float) -> None:

@@ -39,7 +39,7 @@ def reducer_skew(result: Result, step: int | None = None, *, ax: Axes | None = N
         ax.bar_label(whole, texts, padding=5, size=FONT - 1, bbox=backing, **as_typed())
         ax.set_yticks(reducers)
     ax.set(xlim=(0, max(loads) * 1.5), ylim=(len(loads) - 0.4, -0.6))
-    ax.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
     legend_above(ax)
     replayed = ", in the simulator's replay" * bool(caveats(recording, result.cluster))

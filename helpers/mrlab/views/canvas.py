@@ -9,7 +9,6 @@ from matplotlib.path import Path
 from mrlab.views.style import INK, as_typed, fit, text_width
 
 Point = tuple[float, float]
-CURVE = [Path.CURVE4] * 3
 
 
 class Canvas:
@@ -38,17 +37,8 @@ class Canvas:
         self.ax.add_artist(FancyBboxPatch(at, width, height, boxstyle=shape, **style))
 
     def curve(self, start: Point, end: Point, **style: Any) -> None:
-        path = Path([start, *_bend(start, end)], [Path.MOVETO, *CURVE])
+        """Level at both ends."""
+        middle = (start[0] + end[0]) / 2
+        points = [start, (middle, start[1]), (middle, end[1]), end]
+        path = Path(points, [Path.MOVETO, *[Path.CURVE4] * 3])
         self.ax.add_artist(PathPatch(path, fill=False, **style))
-
-    def band(self, start: Point, end: Point, width: float, **style: Any) -> None:
-        """`start` and `end` are on its upper edge."""
-        low_start, low_end = (start[0], start[1] + width), (end[0], end[1] + width)
-        points = [start, *_bend(start, end), low_end, *_bend(low_end, low_start), start]
-        path = Path(points, [Path.MOVETO, *CURVE, Path.LINETO, *CURVE, Path.CLOSEPOLY])
-        self.ax.add_artist(PathPatch(path, linewidth=0, **style))
-
-
-def _bend(start: Point, end: Point) -> list[Point]:
-    middle = (start[0] + end[0]) / 2
-    return [(middle, start[1]), (middle, end[1]), end]

@@ -31,6 +31,8 @@ def route(followed: Recording) -> list[str]:
     """Why a key went to its reducer."""
     if not followed.reducers:
         return ["The step is map-only, so each record stays with its map task."]
+    if not followed.hashes:
+        return ["A combiner made this key, and its output is not partitioned again."]
     keys = list(followed.hashes.items())
     if len(set(followed.hashes.values())) == 1:
         keys = keys[:1]
@@ -45,6 +47,17 @@ def route(followed: Recording) -> list[str]:
     return reasons + ["And so on: the key has several fields, and all are hashed."] * (
         len(keys) > 2
     )
+
+
+def journey(followed: Recording) -> list[str]:
+    """One key's way, in words."""
+    lines, records = followed.total("input"), counted(followed.total("map"), "record")
+    start = f"{records} from {counted(lines, 'line')}" if lines else records
+    if "combine" in followed.stages:
+        start += f", combined into {followed.total('combine'):,}"
+    parts = [box.name for box in followed.stages["output"] if box.total]
+    end = f"Its output is in {', '.join(parts[:3])}{', …' * (len(parts) > 3)}."
+    return [f"{start}.", *route(followed), end if parts else "It leads to no output of its own."]
 
 
 def _brief(key: bytes) -> str:

@@ -23,7 +23,7 @@ from mrlab.views.layout import (
 from mrlab.views.sketch import Card, Chip, Column, Sketch
 from mrlab.views.style import BLUE, GREY, PANEL, RULE, blend, text_width
 
-WIDEST_BAND = 64  # points
+WIDEST_BAND = 56  # points
 MAP_SIDE = ("input", "map", "combine")
 
 
@@ -162,9 +162,14 @@ class _Step:
         starts = {card: self.cards[card].middle - n * scale / 2 for card, n in leaving.items()}
         ends = {card: self.cards[card].middle - n * scale / 2 for card, n in arriving.items()}
         for source, target, records in flows:
-            start = self.cards[source].right, starts[source]
-            end = self.cards[target].left, ends[target]
-            colour, width = self.sketch.colour or BLUE, max(1.2, records * scale)
-            self.canvas.band(start, end, width, color=colour, alpha=0.4, zorder=0.5)
-            starts[source] += records * scale
-            ends[target] += records * scale
+            width = records * scale
+            self.canvas.curve(
+                (self.cards[source].right, starts[source] + width / 2),
+                (self.cards[target].left, ends[target] + width / 2),
+                color=self.sketch.colour or BLUE,
+                linewidth=max(1.2, width),
+                alpha=0.4,
+                zorder=0.5,
+            )
+            starts[source] += width
+            ends[target] += width

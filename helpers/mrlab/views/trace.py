@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
-from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,10 +11,9 @@ from typing import TYPE_CHECKING, Any
 from mrlab.errors import InputError, warn
 from mrlab.result import Result
 from mrlab.trace import frames
-from mrlab.trace.model import STAGES, Recording, counted, show, spellings
-from mrlab.trace.replay import replay
+from mrlab.trace.model import STAGES, Recording, counted, show
 from mrlab.views import captions, flow
-from mrlab.views.sketch import Sketch, sketch
+from mrlab.views.steps import Followed, StepTrace, no_such_key
 from mrlab.views.style import png
 
 if TYPE_CHECKING:
@@ -23,38 +21,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from mrlab.views.explorer import Explorer
-
-
-class StepTrace:
-    """One step of a result. It is replayed when first needed."""
-
-    def __init__(self, result: Result, index: int) -> None:
-        self.run, self.cluster, self.number = result.steps[index], result.cluster, index + 1
-        self.title = self.run._step.program.file.class_name
-        if len(result.steps) > 1:
-            self.title = f"Step {self.number} of {len(result.steps)}: {self.title}"
-
-    @cached_property
-    def recording(self) -> Recording:
-        return replay(self.run)
-
-    @cached_property
-    def overview(self) -> Sketch:
-        return sketch(self.recording)
-
-    def panel(self) -> flow.Panel:
-        notes = captions.sampling(self.overview) + captions.caveats(self.recording, self.cluster)
-        return flow.Panel(self.title, self.overview, notes)
-
-    def follow(self, key: Any) -> flow.Panel | None:
-        """None if the mapper never yields the key."""
-        followed = replay(self.run, spellings(key))
-        if not followed.total("map"):
-            return None
-        drawn = sketch(followed, self.overview)
-        notes = captions.route(followed) + captions.sampling(drawn)
-        title = f"{self.title}, following the key {show(followed.rows('map')[0].key)}"
-        return flow.Panel(title, drawn, notes + captions.caveats(followed, self.cluster))
 
 
 class Flow:
@@ -94,11 +60,10 @@ class Trace(Flow):
     def __init__(self, result: Result, _steps: list[StepTrace] | None = None) -> None:
         self._result = result
         self._steps = _steps or [StepTrace(result, index) for index in range(len(result.steps))]
-        job = self._steps[-1].run._step.program.file.class_name
         which = f"step {_steps[0].number}" if _steps else counted(len(self._steps), "step")
         replayed = "" if result.cluster == "the simulator" else ", replayed in the simulator"
-        name = f"Trace of {job}: {which}{replayed}"
-        super().__init__(name, lambda: [step.panel() for step in self._steps])
+        name = f"Trace of {self._steps[-1].job}: {which}{replayed}"
+        super().__init__(name, lambda: list(map(_overview, self._steps)))
 
     @cached_property
     def steps(self) -> list[Trace]:
@@ -107,7 +72,7 @@ class Trace(Flow):
 
     def follow(self, key: Any) -> Flow:
         """One key's way from its input lines to its part file, in each step that maps to it."""
-        panels = [panel for step in self._steps if (panel := step.follow(key))]
+        panels = [_one_key(step, found) for step in self._steps if (found := step.follow(key))]
         if not panels:
             raise InputError(no_such_key(key, self._steps))
         return Flow(f"Trace of the key {show(key)}", lambda: panels)
@@ -159,10 +124,12 @@ class Trace(Flow):
         return frame if len(self._steps) > 1 else frame.drop(columns="step")
 
 
-def no_such_key(key: Any, steps: list[StepTrace]) -> str:
-    labels = list(dict.fromkeys(show(row.key) for s in steps for row in s.recording.rows("map")))
-    text = key if isinstance(key, str) else show(key)
-    near = [label for label in labels if text.casefold() in label.casefold()]
-    others = (near or get_close_matches(text, labels) or labels)[:3]
-    advice = f" Try {' or '.join(label[:60] for label in others)}." if others else ""
-    return f"No mapper yielded the key {show(key)}.{advice}"
+def _overview(step: StepTrace) -> flow.Panel:
+    notes = captions.sampling(step.overview) + captions.caveats(step.recording, step.cluster)
+    return flow.Panel(step.title, step.overview, notes)
+
+
+def _one_key(step: StepTrace, key: Followed) -> flow.Panel:
+    notes = captions.route(key.recording) + captions.sampling(key.sketch)
+    title = f"{step.title}, following the key {' and '.join(key.labels)}"
+    return flow.Panel(title, key.sketch, notes + captions.caveats(key.recording, step.cluster))
