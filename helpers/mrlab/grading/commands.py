@@ -1,0 +1,35 @@
+"""The teacher's command. It imports only when it runs, so that `mrlab --help` is instant."""
+
+import argparse
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+ROUND = """\
+Then, in that folder:
+
+  nbgrader generate_assignment assignment-01   hand out release/assignment-01/assignment-01.ipynb
+  nbgrader autograde assignment-01             mark submitted/STUDENT/assignment-01/
+  nbgrader export                              write grades.csv"""
+
+
+def add_commands(add: Callable[..., argparse.ArgumentParser]) -> None:
+    summary = "lay out an nbgrader course, keeping any assignments that are there"
+    teach = add("teach", _teach, summary, epilog=ROUND)
+    teach.add_argument("folder", type=Path, metavar="DIR")
+    teach.add_argument("--private", type=Path, metavar="DIR", help="a folder of your own labs")
+
+
+def _teach(options: argparse.Namespace, _: list[str]) -> None:
+    from mrlab.errors import MrlabError
+
+    if not (find_spec("nbgrader") and find_spec("jupytext")):
+        raise MrlabError(
+            "Grading needs nbgrader and Jupytext. Install mrlab with its extra, in an environment "
+            "that students don't use: pip install '.[grading]'"
+        )
+    from mrlab.grading.layout import lay_out
+
+    added, kept = lay_out(options.folder, options.private)
+    print(f"Added {added} assignment(s) to {options.folder}, and kept {kept} that were there.")
+    print(ROUND)

@@ -1,0 +1,105 @@
+"""The graded edition of a lab, as nbgrader's source: its tasks, solutions and tests."""
+
+from itertools import pairwise
+from typing import Any
+
+from nbformat import NotebookNode, from_dict
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from mrlab.exercises.catalogue import Lab
+from mrlab.exercises.judge import with_expectation
+from mrlab.exercises.model import Case, Trial
+from mrlab.exercises.values import plain
+from mrlab.lessons.answers import AnswerCell
+from mrlab.lessons.editions import notebook_of, read_lab
+
+QUESTION_POINTS = 2
+HEADING = """\
+# Assignment {number}
+
+Write each answer in its own cell, and run the check below it. Until you have, that check raises an
+error. Marking uses further inputs, so answer the task and not just its examples. Nothing here needs
+Hadoop.
+
+Hand in this one file, under the name **`{name}.ipynb`**. No other file is read."""
+TEST = """\
+# {points:g} point(s). Your teacher's tests of {name} go here.
+### BEGIN HIDDEN TESTS
+from mrlab.grading.marking import mark
+
+mark("{name}", "{notebook}.ipynb")  # the cases and hidden inputs of labs/{definitions}
+### END HIDDEN TESTS"""
+
+
+def assignment_name(lab: Lab) -> str:
+    """Not the lab's own name, so that nobody hands in the practice notebook for it."""
+    return f"assignment-{lab.number}"
+
+
+def graded_edition(lab: Lab) -> NotebookNode:
+    heading = HEADING.format(number=lab.number, name=assignment_name(lab))
+    cells = [
+        _as(new_markdown_cell(heading), "heading"),
+        _as(new_code_cell("import mrlab"), "set-up"),
+    ]
+    for (task, _), (_, answer) in pairwise(read_lab(lab.source)):
+        if answer:
+            cells.append(_as(new_markdown_cell(task.source), f"task-{answer.name}"))
+            cells += [_question(answer)] if answer.written else _exercise(lab, answer)
+    notebook = notebook_of(cells)
+    for cell in notebook.cells:  # the id outlives an editor that drops metadata
+        cell.id = cell.metadata.nbgrader.grade_id[:64]
+    notebook.metadata.mrlab = from_dict({"lab": lab.source.name})
+    return notebook
+
+
+def _as(cell: NotebookNode, grade_id: str, **role: Any) -> NotebookNode:
+    roles = {"grade": False, "solution": False, "locked": not role.get("solution"), "task": False}
+    cell.metadata.nbgrader = from_dict(roles | role | {"grade_id": grade_id, "schema_version": 3})
+    return cell
+
+
+def _question(answer: AnswerCell) -> NotebookNode:
+    cell = new_markdown_cell(answer.text)
+    return _as(cell, answer.name, solution=True, grade=True, points=QUESTION_POINTS)
+
+
+def _exercise(lab: Lab, answer: AnswerCell) -> list[NotebookNode]:
+    name, points = answer.name, lab.exercise(answer.name).points
+    test = TEST.format(
+        name=name, points=points, notebook=assignment_name(lab), definitions=lab.definitions.name
+    )
+    return [
+        _as(new_code_cell(answer.text), name, solution=True),
+        _as(new_code_cell(_visible_check(lab, answer)), f"check-{name}"),
+        _as(new_code_cell(test), f"test-{name}", grade=True, points=points),
+    ]
+
+
+def _visible_check(lab: Lab, answer: AnswerCell) -> str:
+    """Students don't have a teacher's own lab, so its cases are written out as data."""
+    if lab.is_public:
+        return f'mrlab.exercises.check("{answer.name}", {answer.defines}, strict=True)'
+    exercise = lab.exercise(answer.name)
+    if exercise.view:  # it is code, and without it a right answer could fail
+        return f"# Try {answer.defines} on the task's example, in a cell of your own."
+    trials = [with_expectation(trial, answer) for trial in exercise.cases]
+    options = f"ordered={exercise.ordered}, audit={exercise.audit}"
+    return "\n".join(
+        [
+            f"from mrlab.exercises import {type(trials[0]).__name__}, Exercise, check_cases",
+            "",
+            "cases = [",
+            *(f"    {_literal(trial)}," for trial in trials),
+            "]",
+            f'check_cases(Exercise("{answer.name}", cases=cases, {options}), {answer.defines})',
+        ]
+    )
+
+
+def _literal(trial: Trial) -> str:
+    names = ["tip", *(["args", "files", "jobconf", "audit"] if isinstance(trial, Case) else [])]
+    options = {"expect": trial.expect} | {n: getattr(trial, n) for n in names if getattr(trial, n)}
+    words = [repr(trial.about), repr(plain(trial.input))]
+    words += [f"{name}={plain(value)!r}" for name, value in options.items()]
+    return f"{type(trial).__name__}({', '.join(words)})"

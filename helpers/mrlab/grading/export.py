@@ -1,0 +1,107 @@
+"""nbgrader's table of marks, where work that was not graded has a reason instead of a 0."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from nbgrader.api import MissingEntry
+from nbgrader.plugins import ExportPlugin
+
+from mrlab.errors import InputError
+from mrlab.grading.submission import check_belongs, digest, read_notebook
+
+COLUMNS = [
+    *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
+    *("raw_score", "late_submission_penalty", "score", "max_score", "status", "notes"),
+]
+
+
+class ExportWithReasons(ExportPlugin):
+    def export(self, gradebook: Any) -> None:
+        rows = list(self._rows(gradebook))
+        path = Path(self.to or "grades.csv")
+        with path.open("w", encoding="utf-8-sig", newline="") as file:  # the mark is for Excel
+            table = csv.DictWriter(file, COLUMNS)
+            table.writeheader()
+            table.writerows({name: _as_text(value) for name, value in row.items()} for row in rows)
+        for row in rows:
+            if row["status"] != "graded":
+                self.log.warning("{assignment}, {student_id}: {status}. {notes}".format(**row))
+        self.log.info("Wrote %d row(s) to %s", len(rows), path)
+
+    def _rows(self, gradebook: Any) -> Iterator[dict[str, Any]]:
+        course = self.parent.coursedir
+        known = {student.id: student for student in gradebook.students}
+        # A student whose work nbgrader passed over is not in its gradebook.
+        folders = Path(course.root, course.submitted_directory).glob("[!.]*")
+        everyone = known.keys() | {folder.name for folder in folders if folder.is_dir()}
+        for assignment in gradebook.assignments:
+            for student in sorted(everyone):
+                if _wanted(assignment.name, self.assignment) and _wanted(student, self.student):
+                    row = {"assignment": assignment.name, "student_id": student}
+                    row |= {"duedate": assignment.duedate, "max_score": assignment.max_score}
+                    for name in ("last_name", "first_name", "email"):
+                        row[name] = getattr(known.get(student), name, None)
+                    yield row | _marks(gradebook, course, assignment, student)
+
+
+def _wanted(name: str, chosen: list[Any]) -> bool:
+    return not chosen or name in map(str, chosen)
+
+
+def _marks(gradebook: Any, course: Any, assignment: Any, student: str) -> dict[str, Any]:
+    files = [f"{notebook.name}.ipynb" for notebook in assignment.notebooks]
+    source, submitted, graded = (
+        Path(course.format_path(step, whose, assignment.name))
+        for step, whose in [
+            (course.source_directory, "."),
+            (course.submitted_directory, student),
+            (course.autograded_directory, student),
+        ]
+    )
+    try:
+        notes = [n for f in files for n in _notes(source / f, submitted / f, graded / f)]
+        submission = gradebook.find_submission(assignment.name, student)
+    except (InputError, MissingEntry) as reason:
+        return {"status": "not graded", "notes": str(reason)}
+    notes += [f"{name} was not marked." for name in _notebooks(submitted) if name not in files]
+    if submission.needs_manual_grade:
+        notes.append("An answer waits to be marked by hand.")
+    penalty = submission.late_submission_penalty
+    return {
+        "timestamp": submission.timestamp,
+        "raw_score": submission.score,
+        "late_submission_penalty": penalty,
+        "score": max(0.0, submission.score - penalty),
+        "status": "to check" if notes else "graded",
+        "notes": " ".join(notes),
+    }
+
+
+def _notes(source: Path, submitted: Path, graded: Path) -> list[str]:
+    """What was unclear in a graded notebook. Raises the reason if its marks can't be used."""
+    if not submitted.is_file():
+        if others := ", ".join(_notebooks(submitted.parent)):
+            raise InputError(f"There is no {submitted.name}, only {others}. Rename or move it.")
+        raise InputError("No notebook was handed in.")
+    notebook, master = read_notebook(submitted), read_notebook(source)
+    if "mrlab" in master.metadata:
+        check_belongs(notebook, master)
+    if not graded.is_file():
+        raise InputError("`nbgrader autograde` has not run on it, or failed: its log says why.")
+    record = read_notebook(graded).metadata.get("mrlab", {})
+    if "mrlab" in master.metadata and record.get("submitted") != digest(submitted):
+        raise InputError("It has changed since it was graded. Autograde it again with --force.")
+    return list(record.get("notes", []))
+
+
+def _notebooks(folder: Path) -> list[str]:
+    found = [path.relative_to(folder) for path in sorted(folder.rglob("*.ipynb"))]
+    return [path.as_posix() for path in found if not any(p.startswith(".") for p in path.parts)]
+
+
+def _as_text(value: Any) -> Any:
+    """Students choose their files' names, and a spreadsheet would run one that is a formula."""
+    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if is_formula else value

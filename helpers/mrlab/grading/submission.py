@@ -1,0 +1,119 @@
+"""Find a student's answers, and put them into a clean copy of the assignment.
+
+Nothing else of a submission is trusted: not its tests, its metadata or its outputs.
+"""
+
+import hashlib
+import re
+from collections import defaultdict
+from contextlib import suppress
+from copy import deepcopy
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from mrlab.errors import InputError
+from mrlab.exercises.judge import is_starter
+from mrlab.lessons.answers import AnswerCell, parse
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    try:
+        notebook: NotebookNode = nbformat.read(path, 4)
+    except Exception:  # nbformat has no one error for a damaged file
+        raise InputError(f"{path.name} can't be read as a notebook.") from None
+    return notebook
+
+
+def digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def role(cell: NotebookNode) -> str:
+    """Which cell of the assignment this is, or was copied from."""
+    marks = cell.metadata.get("nbgrader")
+    return str((isinstance(marks, dict) and marks.get("grade_id")) or cell.get("id"))
+
+
+def answer_cell(cell: NotebookNode) -> AnswerCell | None:
+    """The solution that a cell of nbgrader's source holds, if it holds one."""
+    if not cell.metadata.get("nbgrader", {}).get("solution"):
+        return None
+    return AnswerCell(role(cell), cell.source, written=cell.cell_type == "markdown")
+
+
+def untouched(code: str, answer: AnswerCell) -> bool:
+    with suppress(SyntaxError, ValueError):
+        return not code.strip() or is_starter(parse(code), answer)
+    return False
+
+
+def check_belongs(submitted: NotebookNode, source: NotebookNode) -> None:
+    tasks = {role(cell) for cell in source.cells} - {"heading", "set-up"}
+    if not tasks & {role(cell) for cell in submitted.cells}:
+        raise InputError("The notebook has none of this assignment's cells.")
+
+
+def restore(submitted: NotebookNode, source: NotebookNode) -> NotebookNode:
+    """The source with the student's answers and own cells. Its metadata notes what was unclear."""
+    check_belongs(submitted, source)
+    notebook, cells = deepcopy(source), submitted.cells
+    notes = notebook.metadata.mrlab.notes = []
+    locked = {role(cell) for cell in source.cells if not answer_cell(cell)}
+    places = {at: role(cell) for at, cell in enumerate(cells) if role(cell) in locked}
+    for slot in notebook.cells:
+        if answer := answer_cell(slot):
+            found = _words(cells, answer, locked) if answer.written else _code(cells, answer, notes)
+            texts = [cells[at].source for at in found if cells[at].source != answer.starter]
+            slot.source = "\n\n".join(texts).strip() or answer.starter
+            places |= dict.fromkeys(found, answer.name)
+    notebook.cells = _with_own_cells(notebook.cells, cells, places)
+    return notebook
+
+
+def _code(cells: list[NotebookNode], answer: AnswerCell, notes: list[str]) -> list[int]:
+    """The cell that the check would see in a run from the top: the last try above it."""
+    defines = re.compile(rf"^((class|def) +{answer.defines}\b|{answer.defines} *=)", re.M)
+    given = [at for at, cell in enumerate(cells) if role(cell) == answer.name]
+    tries = [
+        at
+        for at, cell in enumerate(cells)
+        if (cell.cell_type == "code" or at in given)
+        and defines.search(cell.source)
+        and not untouched(cell.source, answer)
+    ]
+    checks = [at for at, cell in enumerate(cells) if role(cell) == f"check-{answer.name}"]
+    above = [at for at in tries if checks and at < checks[0]]
+    if len({cells[at].source.strip() for at in tries}) > 1:
+        which = "the last above its check" if above else "the last"
+        notes.append(f"{answer.name} has several answers, and {which} was marked.")
+    return (above or tries or given)[-1:]
+
+
+def _words(cells: list[NotebookNode], answer: AnswerCell, locked: set[str]) -> list[int]:
+    """The answer's cell, its copies, and any text that was added under the question."""
+    found, under_question = [], False
+    for at, cell in enumerate(cells):
+        if role(cell) in locked:
+            under_question = role(cell) == f"task-{answer.name}"
+        elif role(cell) == answer.name or (under_question and cell.cell_type != "code"):
+            found.append(at)
+    return found
+
+
+def _with_own_cells(
+    slots: list[NotebookNode], cells: list[NotebookNode], places: dict[int, str]
+) -> list[NotebookNode]:
+    """A cell that the student added stays above the cell that it was above."""
+    above: dict[str, list[NotebookNode]] = defaultdict(list)
+    waiting: list[NotebookNode] = []
+    for at, cell in enumerate(cells):
+        if at in places:
+            above[places[at]] += waiting
+            waiting = []
+        else:
+            new_cell = new_code_cell if cell.cell_type == "code" else new_markdown_cell
+            waiting.append(new_cell(cell.source))
+    return [cell for slot in slots for cell in [*above[role(slot)], slot]] + waiting
