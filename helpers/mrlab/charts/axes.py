@@ -18,19 +18,19 @@ class Chart(Axes):
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         figure = self.get_figure(root=True)
-        assert figure
+        assert figure is not None
         plt.close(figure)  # or the notebook would show it again when the cell ends
         return png(figure)
 
     def __repr__(self) -> str:
-        return f"<Chart: {self.get_title('left')}>"
+        return f"<Chart: {self.get_title()}>"
 
 
 def start(ax: Axes | None, title: str, size: tuple[float, float] = (7, 4.2)) -> Axes:
     if ax is None:
         ax = plt.figure(figsize=size, layout="constrained").add_subplot(axes_class=Chart)
     checked(ax).set_title(
-        label(title, 380), loc="left", size=FONT + 2, weight="bold", pad=10, **as_typed()
+        label(title, 380), loc="center", size=FONT + 2, weight="bold", pad=10, **as_typed()
     )
     ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params(labelsize=FONT)
@@ -55,8 +55,8 @@ def nothing(ax: Axes | None, title: str, reason: str = "") -> Axes:
 
 
 def name_axes(ax: Axes, x: str, y: str) -> None:
-    ax.set_xlabel(x, size=FONT)
-    ax.set_ylabel(y, size=FONT)
+    ax.set_xlabel(x, size=FONT, **as_typed())
+    ax.set_ylabel(y, size=FONT, **as_typed())
 
 
 def legend_above(ax: Axes) -> None:
@@ -65,11 +65,11 @@ def legend_above(ax: Axes) -> None:
         frameon=False,
         fontsize=FONT - 1,
         ncols=3,
-        loc="lower left",
-        bbox_to_anchor=(0, 1),
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
         borderaxespad=0,
     )
-    ax.set_title(ax.get_title("left"), loc="left", size=FONT + 2, weight="bold", pad=28)
+    ax.set_title(ax.get_title(), loc="center", size=FONT + 2, weight="bold", pad=28)
 
 
 def label(text: str, room: float = LONGEST_LABEL) -> str:

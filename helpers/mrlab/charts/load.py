@@ -44,7 +44,6 @@ def reducer_skew(result: Result, step: int | None = None, *, ax: Axes | None = N
     legend_above(ax)
     replayed = ", in the simulator's replay" * bool(caveats(recording, result.cluster))
     name_axes(ax, f"records read in {recording.step}{replayed}", "reducer")
-    ax.xaxis.label.set(**as_typed())
     return ax
 
 

@@ -23,6 +23,7 @@ from mrlab.charts.axes import (
 from mrlab.views.style import as_typed
 
 WEIGHT = "TF-IDF weight"
+LONGEST_WORD = 320  # points, for a slanted label
 
 
 def keywords(result: Any, document: Any = None, n: int = 10, *, ax: Axes | None = None) -> Axes:
@@ -57,7 +58,7 @@ def heat_map(
             word: [i for i, name in enumerate(rows) if word in table[name]] for word in columns
         }
         columns.sort(key=lambda word: (-len(holders[word]), holders[word]))
-    slant = min(inches(columns), 200 / 72) * 0.72
+    slant = min(inches(columns), LONGEST_WORD / 72) * 0.72
     width = max(6, 2 + inches(rows) + slant / 2 + 0.34 * len(columns))
     size = min(40, width), min(40, max(2.8, 1.2 + slant + 0.32 * len(rows)))
     ax = start(ax, f"Weights in {len(rows):,} of {len(table):,} documents", size)
@@ -68,7 +69,9 @@ def heat_map(
     ax.figure.colorbar(mesh, ax=ax, pad=0.02).set_label(WEIGHT, size=FONT)
     label_rows(ax, rows)
     slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    ax.set_xticks(range(len(columns)), [label(w, 200) for w in columns], **slanted, **as_typed())
+    ax.set_xticks(
+        range(len(columns)), [label(w, LONGEST_WORD) for w in columns], **slanted, **as_typed()
+    )
     ax.set_ylim(len(rows) - 0.5, -0.5)
     ax.spines[:].set_visible(False)
     name_axes(ax, "word (grey: not in the document)", "document")

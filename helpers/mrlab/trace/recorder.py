@@ -79,7 +79,7 @@ class Recorder:
             kept.append(row := self._row(phase, task, source, key, value))
         if phase == self.sender and self.inboxes:
             known = self._key(key, value)
-            reducer = self._reducer(source, known) if phase == "combiner" else known.reducer
+            reducer = self._reducer(source, key, value) if phase == "combiner" else known.reducer
             self.sent[task, reducer] += 1
             if self.inboxes[reducer].count(known):
                 self.inboxes[reducer].keep(known, row or self._row(phase, task, source, key, value))
@@ -102,11 +102,12 @@ class Recorder:
             self.memo[key] = Key(decoded, show(decoded), reducer, rank)
         return self.memo[key]
 
-    def _reducer(self, source: object, key: Key) -> int:
+    def _reducer(self, source: object, key: bytes, value: bytes) -> int:
         """A combiner's output stays in the partition of the key that it was called with."""
-        if isinstance(source, Hook) or source == key.decoded:
-            return key.reducer
-        written, _ = self.settings.map_output.cut(self.write(source, None))
+        known = self._key(key, value)
+        if isinstance(source, Hook) or source == known.decoded:
+            return known.reducer
+        written, _ = self.settings.map_output.cut(self.write(source, self._decode(key, value)[1]))
         return self.settings.partitioner(written) % self.settings.reduces
 
     def _watches(

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch, PathPatch
 from matplotlib.path import Path
@@ -16,6 +17,7 @@ class Canvas:
         # Not pyplot's, so a notebook shows it only when asked to.
         self.figure = Figure(facecolor="white")
         self.figure.set_layout_engine("none")
+        FigureCanvasAgg(self.figure)
         self.ax = self.figure.add_axes((0, 0, 1, 1))
         self.ax.set_axis_off()
 

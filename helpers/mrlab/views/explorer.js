@@ -60,7 +60,7 @@ class Explorer {
   }
 
   follow(key) {
-    if (key) this.stage = Infinity; // show its whole way
+    if (key) this.reveal(Infinity); // show its whole way
     this.input.value = key;
     this.ask("_key", key);
     this.root.focus({ preventScroll: true });

@@ -54,7 +54,7 @@ def as_typed() -> dict[str, Any]:
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
     """In points."""
-    font = FontProperties(_families(), size=size, weight="bold" if bold else "normal")
+    font = FontProperties(family=_families(), size=size, weight="bold" if bold else "normal")
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] if text else 0
 
 
