@@ -18,7 +18,7 @@ from mrlab import MrlabError
 from mrlab.course import copy_labs
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import Lab, public_labs
-from mrlab.grading import layout
+from mrlab.grading import layout, marking
 from mrlab.grading.edition import graded_edition
 from mrlab.grading.needs import cells_to_run
 from mrlab.grading.submission import answer_cell, restore, role
@@ -47,6 +47,7 @@ def call(course, program, *words, status=0):
     assert (SCRIPTS / "nbgrader").exists(), "`make test` installs nbgrader in .venv-grading"
     path = os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])  # nbgrader calls alembic by name
     environment = os.environ | {"PATH": path, "JUPYTER_CONFIG_DIR": str(course / ".jupyter")}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # uv installs none: each start would compile
     command = [str(word) for word in (SCRIPTS / program, *words)]
     done = subprocess.run(command, cwd=course, env=environment, capture_output=True, text=True)
     assert done.returncode == status, done.stdout + done.stderr
@@ -270,8 +271,22 @@ def test_only_the_cells_that_an_answer_needs_are_run():
     needed = ["import re", "%%job\nclass Job: pass", "def words(t): return re.findall(Job, t)"]
     idle = ["n = input()", "def f(:", "while True: words('a')", "def best(): pass"]
     answer = "def best(text):\n    n = 3\n    return [words(text) for _ in range(n)] or best('')"
-    assert cells_to_run(answer, needed + idle) == [*needed, answer]
-    assert cells_to_run("%%job\nclass J: re", needed) == ["%%job\nclass J: re"]
+    assert cells_to_run(answer, needed + idle, []) == [*needed, answer]
+    assert cells_to_run("%%job\nclass J: re", needed, []) == ["%%job\nclass J: re"]
+    above, below = ["stop = set()", "stop.add('a')"], ["stop = None", "limit = 3"]
+    assert cells_to_run("stop, limit", above, below) == [*above, "limit = 3", "stop, limit"]
+
+
+@pytest.mark.slow
+def test_an_answer_that_fills_the_memory_is_stopped(blank, tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLE.source.parent, tmp_path / "labs")
+    (tmp_path / "nbgrader_config.py").touch()
+    greedy = "def best(counts, n):\n    held = b'x' * 400_000_000\n    while True: pass"
+    nbformat.write(answered(blank, {FUNCTION: greedy}), tmp_path / "labs" / FILE)
+    monkeypatch.chdir(tmp_path / "labs")
+    monkeypatch.setenv(marking.LIMITS, "[120, 300]")
+    with pytest.raises(marking.UnfinishedError, match="stopped at 300 MB"):
+        marking.mark(FUNCTION, FILE)
 
 
 @pytest.fixture

@@ -42,7 +42,7 @@ def judge(exercise: Exercise, cell: AnswerCell, answer: Any) -> Verdict:
             f'Give the check {cell.defines} itself: check("{cell.name}", {cell.defines})'
         )
     tree = _syntax(answer, cell)
-    untouched = is_starter(tree, cell)
+    untouched = _is_starter(tree, cell)
     if untouched and cell.is_job:
         return not_tried(cell.name)
     trials = [with_expectation(trial, cell) for trial in exercise.cases]
@@ -68,7 +68,13 @@ def _syntax(answer: Any, cell: AnswerCell) -> ast.Module:
     return ast.Module([], [])
 
 
-def is_starter(tree: ast.Module, cell: AnswerCell) -> bool:
+def is_untouched(code: str, cell: AnswerCell) -> bool:
+    with suppress(SyntaxError, ValueError):
+        return not code.strip() or _is_starter(parse(code), cell)
+    return False
+
+
+def _is_starter(tree: ast.Module, cell: AnswerCell) -> bool:
     """Whether the code holds nothing that the starter lacks. Comments and layout don't count."""
     given = {ast.dump(node) for node in parse(cell.starter).body}
     own = [node for node in tree.body if not ast.unparse(node).startswith("if __name__ ==")]

@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import psutil
 
 from mrlab.errors import InputError, MrlabError
 from mrlab.exercises.attempts import Outcome
 from mrlab.exercises.catalogue import Lab
-from mrlab.exercises.judge import assess, not_tried, with_expectation
+from mrlab.exercises.judge import assess, is_untouched, not_tried, with_expectation
 from mrlab.grading import candidate
 from mrlab.grading.needs import cells_to_run
-from mrlab.grading.submission import read_notebook, role, untouched
 
 LIMITS = "MRLAB_GRADING_LIMITS"  # seconds and megabytes, from nbgrader_config.py to the kernel
 
@@ -30,15 +30,12 @@ class UnfinishedError(MrlabError):
 
 def mark(name: str, notebook_name: str) -> None:
     """Raise unless the notebook's answer passes every case, hidden or not, and the audit."""
-    notebook = read_notebook(Path(notebook_name))
-    lab = Lab(_course_folder() / "labs" / notebook.metadata.mrlab.lab)
+    notebook = json.loads(Path(notebook_name).read_bytes())  # nbformat takes seconds to import
+    lab = Lab(_course_folder() / "labs" / notebook["metadata"]["mrlab"]["lab"])
     exercise, cell = lab.exercise(name), lab.cell(name)
-    code = [each for each in notebook.cells if each.cell_type == "code"]
-    answer = next(each.source for each in code if role(each) == name)
-    if untouched(answer, cell):
+    cells = cells_to_run(*_code_around(name, notebook["cells"]))
+    if is_untouched(cells[-1], cell):
         not_tried(name).announce(strict=True)
-    others = [c.source for c in code if not role(c).startswith(("check-", "test-"))]
-    cells = cells_to_run(answer, [other for other in others if other != answer])
     trials = [with_expectation(trial, cell) for trial in [*exercise.cases, *exercise.hidden]]
     with TemporaryDirectory() as folder:
         order = {"lab": str(lab.source), "name": name, "cells": cells}
@@ -46,6 +43,24 @@ def mark(name: str, notebook_name: str) -> None:
         with _started(Path(folder)) as process:
             verdict = assess(exercise, trials, _outcomes(name, process, Path(folder)))
     verdict.announce(strict=True)
+
+
+def _code_around(name: str, cells: list[Any]) -> tuple[str, list[str], list[str]]:
+    """The answer, and the student's other code above and below its test."""
+    answer, above, below = "", list[str](), list[str]()
+    side = above
+    for cell in cells:
+        role, code = (
+            cell["metadata"].get("nbgrader", {}).get("grade_id", ""),
+            "".join(cell["source"]),
+        )
+        if role == name:
+            answer = code
+        elif role == f"test-{name}":
+            side = below
+        elif cell["cell_type"] == "code" and not role.startswith(("check-", "test-")):
+            side.append(code)
+    return answer, above, below
 
 
 def _course_folder() -> Path:

@@ -8,10 +8,16 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from mrlab.lessons.answers import code_of, is_job
 
+CHANGED = re.compile(r"^\s*(\w+)(?:\.\w+\(|\[.*\] *[-+]?=)", re.M)  # stop.add(w), seen[w] = 1
+STAR = re.compile(r"^from \S+ import \*", re.M)
 
-def cells_to_run(answer: str, others: list[str]) -> list[str]:
-    """The cells that define what the answer uses, in their order, and then the answer."""
-    names = {cell: _names(cell) for cell in [*others, answer]}
+
+def cells_to_run(answer: str, above: list[str], below: list[str]) -> list[str]:
+    """The cells that make what the answer uses, in their order, and then the answer."""
+    names = {cell: _names(cell) for cell in [*above, *below, answer]}
+    # Later work may supply a missing name, but must not change one that the check saw.
+    settled = {name for cell in above for name in names[cell][0]}
+    others = above + [cell for cell in below if names[cell][0] - settled]
     own, wanted = names[answer]
     chosen: set[str] = set()
     while new := {cell for cell in others if _provides(cell, names[cell][0], wanted)} - chosen:
@@ -21,7 +27,7 @@ def cells_to_run(answer: str, others: list[str]) -> list[str]:
 
 
 def _provides(cell: str, bound: set[str], wanted: set[str]) -> bool:
-    return bool(bound & wanted or (wanted and re.search(r"(?m)^from \S+ import \*", cell)))
+    return bool(wanted & {*bound, *CHANGED.findall(cell)} or (wanted and STAR.search(cell)))
 
 
 def _names(cell: str) -> tuple[set[str], set[str]]:

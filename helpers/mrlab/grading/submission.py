@@ -6,7 +6,6 @@ Nothing else of a submission is trusted: not its tests, its metadata or its outp
 import hashlib
 import re
 from collections import defaultdict
-from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 
@@ -15,8 +14,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from mrlab.errors import InputError
-from mrlab.exercises.judge import is_starter
-from mrlab.lessons.answers import AnswerCell, parse
+from mrlab.exercises.judge import is_untouched
+from mrlab.lessons.answers import AnswerCell
 
 
 def read_notebook(path: Path) -> NotebookNode:
@@ -42,12 +41,6 @@ def answer_cell(cell: NotebookNode) -> AnswerCell | None:
     if not cell.metadata.get("nbgrader", {}).get("solution"):
         return None
     return AnswerCell(role(cell), cell.source, written=cell.cell_type == "markdown")
-
-
-def untouched(code: str, answer: AnswerCell) -> bool:
-    with suppress(SyntaxError, ValueError):
-        return not code.strip() or is_starter(parse(code), answer)
-    return False
 
 
 def check_belongs(submitted: NotebookNode, source: NotebookNode) -> None:
@@ -82,7 +75,7 @@ def _code(cells: list[NotebookNode], answer: AnswerCell, notes: list[str]) -> li
         for at, cell in enumerate(cells)
         if (cell.cell_type == "code" or at in given)
         and defines.search(cell.source)
-        and not untouched(cell.source, answer)
+        and not is_untouched(cell.source, answer)
     ]
     checks = [at for at, cell in enumerate(cells) if role(cell) == f"check-{answer.name}"]
     above = [at for at in tries if checks and at < checks[0]]
