@@ -186,9 +186,8 @@ def test_each_submission_gets_its_marks_or_a_reason(grades, student, score, stat
 
 
 @pytest.mark.slow
-def test_feedback_names_the_hidden_input_and_the_audit(course, grades):
-    call(course, "nbgrader", "generate_feedback", ASSIGNMENT, "--student=visible-only")
-    page = (course / "feedback/visible-only" / ASSIGNMENT / f"{ASSIGNMENT}.html").read_text("utf-8")
+def test_the_marked_notebook_names_the_hidden_input_and_the_audit(course, grades):
+    page = (course / "autograded/visible-only" / ASSIGNMENT / FILE).read_text("utf-8")
     assert "fails on a tie at the cut" in page and "fails the audit" in page
 
 

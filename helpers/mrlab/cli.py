@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mrlab.errors import InputError, MrlabError
+from mrlab.grading.commands import add_commands
 
 EXERCISES = """\
 JOB is a file that holds an MRJob, or an exercise:
@@ -103,6 +104,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="default: this folder if it holds labs, else a copy in ./mrlab-course",
     )
+    add_commands(add)
     return parser
 
 
