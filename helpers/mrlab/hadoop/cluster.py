@@ -23,6 +23,8 @@ from mrlab.hadoop.config import write_config
 from mrlab.hadoop.daemons import DAEMONS, log_file, tear_down
 from mrlab.hadoop.jars import VERSION, fetch_jars, find_jar, jar_folder
 from mrlab.hadoop.java import Java, find_java
+from mrlab.hadoop.jvm import is_plain
+from mrlab.hadoop.sharing import choose_options
 from mrlab.hadoop.state import (
     HOST,
     MARK,
@@ -122,7 +124,7 @@ def _end_recorded_cluster() -> None:
 
 def _new_cluster(java: Java) -> Cluster:
     idle, job = _minutes("MRLAB_IDLE_MINUTES"), _minutes("MRLAB_JOB_MINUTES")
-    plain = re.fullmatch(r"[\w/.-]+", tempfile.gettempdir(), re.ASCII)
+    plain = is_plain(tempfile.gettempdir())
     folder = tempfile.mkdtemp(prefix="mrlab-hadoop-", dir=None if plain else "/tmp")
     cluster = Cluster(folder, _free_ports(), memory_limit() < SMALL_BELOW, idle, job)
     cluster.save()
@@ -130,6 +132,7 @@ def _new_cluster(java: Java) -> Cluster:
     (home() / "logs").mkdir()
     _furnish(Path(folder), java)
     write_config(cluster)
+    choose_options(cluster)
     return cluster
 
 
@@ -159,7 +162,6 @@ def _furnish(folder: Path, java: Java) -> None:
         (folder / name).symlink_to(target)
     (folder / "tmp").mkdir()
     (folder / "hosts").write_text(f"{HOST} localhost {socket.gethostname()}\n")
-    shutil.copy(find_jar("byteman-*"), folder / "byteman.jar")
     shutil.copy(Path(__file__).with_name("loopback.btm"), folder)
     with ZipFile(find_jar("hadoop-hdfs-*-tests.jar")) as jar:
         names = [n for n in jar.namelist() if n.startswith("webapps/") and not n.endswith("/")]

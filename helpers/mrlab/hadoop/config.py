@@ -101,7 +101,7 @@ def _resource_manager(cluster: Cluster) -> Settings:
         "resourcemanager.amlauncher.thread-count": 4,
         "client.application-client-protocol.poll-interval-ms": 50,
         "node-attribute.fs-store.root-dir": f"file://{cluster.folder}/tmp/attributes",
-        "application.classpath": class_path(cluster).replace(":", ","),
+        "application.classpath": f"{cluster.folder}/conf",
         # Logs go to HDFS for the history server and `yarn logs`, and stay on disk for us.
         "log-aggregation-enable": "true",
         "log-aggregation.enable-local-cleanup": "false",
@@ -145,11 +145,11 @@ def _scheduler() -> Settings:
 
 
 def _mapreduce(cluster: Cluster) -> Settings:
-    options = " ".join(jvm_options(cluster))
-    master_options = " ".join([*jvm_options(cluster), *loopback_agent(cluster)])
+    options = " ".join([*jvm_options(cluster), f"-cp {class_path(cluster)}:$CLASSPATH"])
+    master_options = " ".join([options, *loopback_agent(cluster)])
     return _under("mapreduce", {
         "framework.name": "yarn",  # without it, a job silently runs in the client
-        "application.classpath": class_path(cluster).replace(":", ","),
+        "application.classpath": f"{cluster.folder}/conf",
         "admin.map.child.java.opts": options,
         "admin.reduce.child.java.opts": options,
         "shuffle.port": cluster.ports["shuffle"],

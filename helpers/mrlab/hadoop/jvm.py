@@ -1,11 +1,15 @@
 """How each of Hadoop's Java programs is started."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
+from mrlab.hadoop.jars import jar_folder
 from mrlab.hadoop.java import utf8_environment
 from mrlab.hadoop.state import Cluster
+
+BYTEMAN = "byteman-4.0.26.jar"
 
 
 def java_command(cluster: Cluster, main_class: str, *options: str) -> list[str]:
@@ -20,17 +24,34 @@ def java_command(cluster: Cluster, main_class: str, *options: str) -> list[str]:
     ]
 
 
+def is_plain(path: str | Path) -> bool:
+    return re.fullmatch(r"[\w/.-]+", str(path), re.ASCII) is not None
+
+
+def jars(cluster: Cluster) -> str:
+    return str(jar_folder()) if is_plain(jar_folder()) else f"{cluster.folder}/jars"
+
+
 def class_path(cluster: Cluster) -> str:
-    return ":".join(f"{cluster.folder}/{entry}" for entry in ("conf", "web", "jars/lib/*"))
+    """The jars come first, as the archive of sharing.py requires."""
+    return f"{jars(cluster)}/lib/*:{cluster.folder}/conf:{cluster.folder}/web"
+
+
+def archive_options(cluster: Cluster) -> list[str]:
+    """Those that must be the same when classes are archived and when they are used."""
+    return ["-XX:+UseSerialGC", f"-Xbootclasspath/a:{jars(cluster)}/tools/{BYTEMAN}"]
 
 
 def jvm_options(cluster: Cluster) -> list[str]:
     """For a quick start and a small footprint, rather than for long, hot loops."""
     return [
-        "-XX:+UseSerialGC",
+        *archive_options(cluster),
+        f"@{cluster.folder}/sharing.options",
+        "-Xlog:disable",  # the JVM's own warnings would go to standard output
         "-XX:TieredStopAtLevel=1",
         "-XX:-UsePerfData",
-        "-Xms16m",
+        "-Xms32m",
+        "-XX:MetaspaceSize=128m",
         "-Djava.net.preferIPv4Stack=true",
         f"-Djdk.net.hosts.file={cluster.folder}/hosts",  # DNS may not know this machine's name
         "--add-opens=java.base/java.lang=ALL-UNNAMED",
@@ -38,8 +59,10 @@ def jvm_options(cluster: Cluster) -> list[str]:
 
 
 def loopback_agent(cluster: Cluster) -> list[str]:
-    jar = f"{cluster.folder}/byteman.jar"
-    return [f"-javaagent:{jar}=script:{cluster.folder}/loopback.btm,boot:{jar}"]
+    return [
+        f"-javaagent:{jars(cluster)}/tools/{BYTEMAN}=script:{cluster.folder}/loopback.btm",
+        "-Dorg.jboss.byteman.skip.overriding.rules=true",  # else it reads every class twice
+    ]
 
 
 def java_environment(cluster: Cluster) -> dict[str, str]:

@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from threading import Thread
 
 import psutil
 
@@ -24,6 +25,7 @@ from mrlab.hadoop.daemons import (
 )
 from mrlab.hadoop.guards import Guards
 from mrlab.hadoop.rest import Rest
+from mrlab.hadoop.sharing import save_classes
 from mrlab.hadoop.state import RUNS, Cluster, home, recorded_cluster
 
 START_SECONDS = 300
@@ -60,12 +62,16 @@ def _start(cluster: Cluster) -> dict[str, psutil.Popen]:
 
 def _watch(cluster: Cluster, daemons: dict[str, psutil.Popen]) -> None:
     guards, used = Guards(Rest(cluster)), Path(cluster.folder, "used")
+    saving, has_run_a_job = Thread(target=save_classes, args=[cluster], daemon=True), False
     while time.time() - used.stat().st_mtime < cluster.idle_minutes * 60:
         _check_alive(daemons)
         with suppress(OSError):  # a daemon that is busy, or has just died
             if guards.patrol():
                 cluster.touch()
-        time.sleep(0.5)
+                has_run_a_job = True
+            elif has_run_a_job and saving.ident is None:
+                saving.start()
+        time.sleep(1)
     raise HadoopError(f"It was idle for {cluster.idle_minutes:g} minutes.")
 
 
