@@ -1,0 +1,201 @@
+"""The exercises of lab 08."""
+
+import ast
+from collections.abc import Iterable
+
+from mrlab.exercises import Case, Exercise
+from mrlab.exercises.model import Rule
+from mrlab.result import FRAMEWORK, Result
+
+ONE_MAP = {"mapreduce.job.maps": 1}
+
+
+def play(name: str, lengths: Iterable[int], speakers: str = "ROSS", start: int = 1) -> str:
+    """The rows of a play, whose speakers take turns."""
+    names = speakers.split()
+    return "".join(
+        f"{name}\t{names[turn % len(names)]}\t{start + turn}\t{words}\n"
+        for turn, words in enumerate(lengths)
+    )
+
+
+def backwards(rows: str) -> str:
+    return "".join(reversed(rows.splitlines(keepends=True)))
+
+
+def counter(result: Result, name: str) -> int:
+    return result.steps[0].counters[FRAMEWORK].get(name, 0)
+
+
+def combines_to_one(result: Result) -> str | None:
+    if not counter(result, "Combine input records"):
+        return "But no combiner ran. Keep one."
+    if counter(result, "Combine output records") > 1:
+        return "But your combiner yields several records for one key. Put what it knows in one."
+    return None
+
+
+def yields_at_most(most: int) -> Rule:
+    def rule(result: Result) -> str | None:
+        if (count := counter(result, "Map output records")) > most:
+            return f"But one map task yielded {count} records for {most} speakers."
+        return None
+
+    return rule
+
+
+def sorts_in_the_shuffle(result: Result) -> str | None:
+    # In a secondary sort each record has a key of its own, and Hadoop counts those as groups.
+    if counter(result, "Reduce input groups") <= len(result.pairs):
+        return "But the shuffle did not sort the values. Set SORT_VALUES."
+    return None
+
+
+def cuts_the_play(result: Result) -> str | None:
+    if len(result.steps) < 2 or counter(result, "Reduce input groups") < 2:
+        return "But the whole play went to one reducer. Give it several keys in the first step."
+    # All simulated tasks share one hash seed, so no output can show this mistake.
+    nodes = ast.walk(ast.parse(result.steps[0]._step.program.file.source))
+    if any(isinstance(node, ast.Name) and node.id == "hash" for node in nodes):
+        return (
+            "But on Hadoop, hash() of a name differs from task to task, so one speaker would "
+            "get several salts. Compute the salt from the name's letters."
+        )
+    return None
+
+
+EXERCISES = [
+    Exercise(
+        "08-range",
+        hints=[
+            "A range of ranges is not the range. Which two numbers does the reducer need?",
+            "Minima and maxima can be regrouped. Carry a pair, and subtract only in the reducer.",
+            "The combiner may never run, so the mapper yields a pair too: (words, words).",
+        ],
+        cases=[
+            Case(
+                "the example",
+                play("hamlet", [10, 25, 40], "HAMLET HORATIO"),
+                expect={"hamlet": 30},
+                jobconf=ONE_MAP,
+                rule=combines_to_one,
+                tip="Do you subtract only once, in the reducer?",
+            ),
+            Case(
+                "numbers of different widths",
+                play("macbeth", [9, 100, 20]),
+                tip='Do you compare numbers or text? As text, "9" is greater than "100".',
+            ),
+            Case(
+                "a play in two files",
+                {
+                    "one.txt": play("macbeth", [3, 8, 5]) + play("hamlet", [7], "OSRIC"),
+                    "two.txt": play("macbeth", [60, 50, 55], start=4),
+                },
+                tip="The longest and the shortest speech may be in different map tasks.",
+            ),
+        ],
+        hidden=[
+            Case("three plays", play("a", [5, 5]) + play("b", [300, 2, 41, 7]) + play("c", [1]))
+        ],
+    ),
+    Exercise(
+        "08-in-mapper-mean",
+        hints=[
+            "Keep two Counters: each speaker's words, and each speaker's speeches.",
+            "mapper yields nothing. mapper_final yields speaker, (total, count).",
+        ],
+        cases=[
+            Case("the example", play("macbeth", [4, 6, 11]), expect={"ROSS": 7.0}, jobconf=ONE_MAP),
+            Case(
+                "two speakers in one map task",
+                play("macbeth", [4, 30, 5, 20, 8, 3], "ROSS MACBETH"),
+                jobconf=ONE_MAP,
+                rule=yields_at_most(2),
+                tip="Does each speaker have a total and a count? Do you divide with /, not //?",
+            ),
+            Case(
+                "a speaker in two files",
+                {
+                    "one.txt": play("hamlet", [10, 20, 30], "GHOST"),
+                    "two.txt": play("macbeth", [100, 7], "GHOST ROSS"),
+                },
+                tip="Is this a mean of means? A map task must pass on its count too.",
+            ),
+        ],
+        hidden=[Case("three speakers", play("a", [1, 9, 4, 70, 2, 2, 15, 8], "X Y Z"))],
+    ),
+    Exercise(
+        "08-quick-fire",
+        hints=[
+            "Set SORT_VALUES, and yield play, (position, words). What comes first sorts first.",
+            "Values are sorted as text, so pad the position: position.zfill(6).",
+            "Keep two numbers in the reducer: the present run, and the longest so far.",
+        ],
+        cases=[
+            Case(
+                "the example",
+                play("hamlet", [2, 30, 4, 5, 1, 12], "HAMLET HORATIO"),
+                expect={"hamlet": 3},
+                rule=sorts_in_the_shuffle,
+                tip="Is 5 words short? Does a long speech end the run? Is the position first?",
+            ),
+            Case(
+                "a run at the end, and a play with none",
+                play("macbeth", [1, 20, 3, 3]) + play("hamlet", [6, 40], "OSRIC"),
+                tip="Do you count a run that no long speech ends? Does every play get a record?",
+            ),
+            Case(
+                "twelve rows, backwards",
+                backwards(play("macbeth", [9, 9, 9, 9, 9, 9, 9, 1, 2, 3, 4, 9])),
+                tip="As text, 10 comes before 2. Did you pad the position with zeros?",
+                audit=True,
+            ),
+        ],
+        hidden=[
+            Case(
+                "a run across position 100",
+                backwards(play("a", [8] * 97 + [1] * 6 + [8, 2]) + play("b", [5])),
+                rule=sorts_in_the_shuffle,
+            )
+        ],
+    ),
+    Exercise(
+        "08-cast-size",
+        hints=[
+            "Counts of different speakers can be added only if no speaker is in two pieces.",
+            "So make the salt from the speaker's name, as in sum(speaker.encode()) % 20. "
+            "Python's hash() won't do: it differs from one task to the next.",
+            "The first reducer yields play, len(set(speakers)). The second adds up.",
+        ],
+        cases=[
+            Case(
+                "the example",
+                play("macbeth", [4, 8, 6], "MACBETH ROSS"),
+                expect={"macbeth": 2},
+                tip="Is MACBETH counted twice? All his rows need one salt, and count as one.",
+            ),
+            Case(
+                "a play with five speakers",
+                play("hamlet", range(1, 13), "HAMLET HORATIO OSRIC OPHELIA LAERTES"),
+                rule=cuts_the_play,
+                tip="Can two rows of one speaker get different salts?",
+            ),
+            Case(
+                "one name in two plays",
+                {
+                    "one.txt": play("hamlet", [3, 9, 4], "GHOST HAMLET"),
+                    "two.txt": play("macbeth", [7], "GHOST") + play("hamlet", [2], "GHOST", 4),
+                },
+                tip="GHOST counts once in each play, whichever file he is in.",
+            ),
+        ],
+        hidden=[
+            Case(
+                "a large cast",
+                play("a", range(1, 100), " ".join(f"LORD{n}" for n in range(31))),
+                rule=cuts_the_play,
+            )
+        ],
+    ),
+]

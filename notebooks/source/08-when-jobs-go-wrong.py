@@ -1,0 +1,757 @@
+# %% [markdown]
+# # 08 · When jobs go wrong
+#
+# **Which of Shakespeare's plays has the longest speeches, and who in *Hamlet* is silent longest?**
+#
+# Both questions are easy. But the obvious jobs for them pass a small test, never crash, and give
+# wrong answers on a cluster.
+#
+# **You will learn to**
+#
+# - tell a safe combiner from one that changes the answer;
+# - find such mistakes with `mrlab.audit`, and read its report;
+# - get a key's values in order, with a secondary sort;
+# - see skew, and spread a hot key over the reducers with a salt;
+# - combine inside the mapper.
+
+# %%
+import pandas as pd
+
+import mrlab
+
+# %% [markdown]
+# ## From plays to a table
+#
+# MapReduce is not only for words. Today the input is a table of numbers, with a row for each
+# speech. First look at the text.
+
+# %%
+plays = mrlab.corpus("shakespeare")
+print((plays / "hamlet.txt").read_text(encoding="utf-8")[111:217])
+
+# %% [markdown]
+# A speech is a paragraph whose first line is a name in capitals. That rule is rough. It misses
+# small parts such as *First Witch*, and it ends a speech at a stage direction. It will do for today.
+
+
+# %%
+def speeches(path):
+    for paragraph in path.read_text(encoding="utf-8").split("\n\n"):
+        speaker, _, text = paragraph.partition("\n")
+        if speaker.isupper() and text:
+            yield speaker, len(text.split())
+
+
+# %% [markdown]
+# Each row gets the play, the speaker, the speech's position in the play, and its number of words.
+
+# %%
+rows = []
+for path in sorted(plays.glob("*.txt")):
+    for position, (speaker, words) in enumerate(speeches(path), start=1):
+        rows.append((path.stem, speaker, position, words))
+
+# %%
+table = pd.DataFrame(rows, columns=["play", "speaker", "position", "words"])
+hamlet = table[table.play == "hamlet"]
+hamlet.head(3)
+
+# %% [markdown]
+# These are the three speeches above: "Who's there?" has 2 words. A job reads lines, so
+# `mrlab.lines` turns each row into a line, with tabs between the columns and no header.
+
+# %%
+all_speeches = mrlab.lines(table)
+all_speeches
+
+# %% [markdown]
+# We have 27,009 speeches.
+#
+# ## A mean of means
+#
+# What is the mean length of a speech in each play? Start with six made-up rows.
+
+# %%
+tiny = mrlab.lines("""\
+hamlet\tHAMLET\t1\t10
+hamlet\tHORATIO\t2\t20
+hamlet\tHAMLET\t3\t30
+hamlet\tOSRIC\t4\t100
+macbeth\tMACBETH\t1\t4
+macbeth\tROSS\t2\t8""")
+
+# %% [markdown]
+# By hand, `hamlet` has (10 + 20 + 30 + 100) / 4 = **40**, and `macbeth` has (4 + 8) / 2 = **6**.
+#
+# Remember that a **combiner** shrinks a map task's output before the shuffle. In word count, it was
+# a copy of the reducer. Let's do the same here.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+
+class MeanOfMeans(MRJob):
+    def mapper(self, _, line):
+        play, speaker, position, words = line.split("\t")
+        yield play, int(words)
+
+    def combiner(self, play, lengths):
+        lengths = list(lengths)
+        yield play, sum(lengths) / len(lengths)
+
+    def reducer(self, play, lengths):
+        lengths = list(lengths)
+        yield play, sum(lengths) / len(lengths)
+
+
+# %%
+mrlab.run(MeanOfMeans, tiny, jobconf={"mapreduce.job.maps": 1}).pairs
+
+# %% [markdown]
+# With one map task we get 40 and 6. The test passes.
+#
+# **Predict:** with two map tasks, each reads three rows. What will the job say for `hamlet`?
+
+# %%
+wrong = mrlab.run(MeanOfMeans, tiny, jobconf={"mapreduce.job.maps": 2})
+wrong.trace
+
+# %% [markdown]
+# It says 60. One combiner turned three speeches into 20.0, and the other turned one speech into
+# 100.0. The reducer gave those two numbers the same weight. The counts were lost on the way.
+#
+# Hadoop may run a combiner once, many times or never, on any part of a key's values. So a safe
+# combiner obeys two rules:
+#
+# 1. Grouping and order must not matter: the operation is **associative** and **commutative**.
+#    Sums, minima and maxima are. Means and medians are not.
+# 2. It yields the same key, and the same kind of value, as the mapper does.
+#
+# ## The audit
+#
+# We found that mistake by luck. A **schedule** is all that Hadoop decides for you: where the splits
+# fall, how often the combiner runs, in which order values arrive, which tasks run twice. A right job
+# gives one answer under every schedule.
+#
+# `mrlab.audit` takes a job and an input, as `mrlab.run` does. It runs the job under many schedules,
+# and compares the answers.
+
+# %%
+report = mrlab.audit(MeanOfMeans, tiny)
+report
+
+# %% [markdown]
+# Read a report in three parts: the **cause** in square brackets, how to mend it, and an example.
+# The audit has cut our input down to three rows that still give two answers. Check them by hand: the
+# mean of 10, 20 and 30 is 20, but the mean of 15 and 30 is 22.5.
+#
+# A program can read the report too. It is true only when nothing was found, so
+# `assert mrlab.audit(...)` makes a test.
+
+# %%
+bool(report), [finding.cause for finding in report.findings]
+
+# %% [markdown]
+# This one is false, with one cause. Now follow its advice. A mean can't be regrouped, but a sum and a
+# count can. Carry both, and divide only once, in the reducer.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+
+class Mean(MRJob):
+    def mapper(self, _, line):
+        play, speaker, position, words = line.split("\t")
+        yield play, (int(words), 1)
+
+    def combiner(self, play, pairs):
+        totals, counts = zip(*pairs, strict=True)
+        yield play, (sum(totals), sum(counts))
+
+    def reducer(self, play, pairs):
+        totals, counts = zip(*pairs, strict=True)
+        yield play, sum(totals) / sum(counts)
+
+
+# %% [markdown]
+# The mapper changed too. By rule 2 it must yield pairs, since the combiner may never run.
+# One mistake can hide another, so always audit again after mending.
+
+# %%
+mrlab.audit(Mean, tiny)
+
+# %% [markdown]
+# Nothing was found, and the report lists what it tried.
+#
+# **Predict:** what will the audit say about the *broken* job, on two rows?
+
+# %%
+mrlab.audit(MeanOfMeans, mrlab.lines(hamlet.head(2)))
+
+# %% [markdown]
+# It finds nothing! With only two values, a mean of means *is* the mean. **Finding nothing is no proof.**
+# The audit sees only what your input can show, so give it repeated keys, uneven groups and ties.
+# It also doesn't know what you meant: a job that is wrong in the same way every time will pass.
+#
+# These are the causes that it can name:
+#
+# | cause | the mistake |
+# |---|---|
+# | `combiner` | The combiner changes the answer. |
+# | `value-order` | The reducer relies on the order of its values. |
+# | `state` | A task relies on what it, or another task, saw earlier. |
+# | `pruning` | Mappers drop small counts before these are summed. |
+# | `one-reducer` | A Top-N, a total or a sort works only with one reducer. |
+# | `hash` | The answer depends on `hash()`, or on the order of a set. |
+# | `randomness` | A task that runs again gives another answer. |
+# | `print` | A task prints to standard output, which Hadoop reads as records. |
+#
+# ## All 38 plays
+#
+# How much harm does the broken combiner do on real data? Run both jobs with 30 map tasks.
+
+# %%
+many_maps = {"mapreduce.job.maps": 30}
+right = mrlab.run(Mean, all_speeches, jobconf=many_maps)
+wrong = mrlab.run(MeanOfMeans, all_speeches, jobconf=many_maps)
+
+# %%
+means = pd.DataFrame({"Mean": dict(right.pairs), "MeanOfMeans": dict(wrong.pairs)})
+means = means.sort_values("Mean")
+print(f"{means.Mean.idxmax()}: {means.Mean.max():.1f} words")
+
+# %% [markdown]
+# That answers the first question: *Edward III* has the longest speeches, with a mean of 41.0 words.
+# Now put the right and the wrong means side by side.
+
+# %%
+ax = means.plot.barh(figsize=(8, 10), width=0.8, xlabel="words in a speech")
+
+# %% [markdown]
+# The blue bars are right. Four history plays are at the top, and four comedies are at the bottom, with
+# speeches about half as long.
+#
+# Most orange bars are close, and that is the danger: nothing looks odd. Yet the broken job gives
+# *Measure for Measure* about 33 words in place of 23.
+
+# %%
+print((means.Mean != means.MeanOfMeans).sum(), "of", len(means), "plays are wrong")
+
+# %% [markdown]
+# A play comes out right when it lies inside one split. For the other 26, the answer depends on where
+# the splits happen to fall.
+#
+# ## The order of values
+#
+# Now the second question. Suppose that someone speaks at positions 2, 9 and 10. The gaps are
+# 9 − 2 = 7 and 10 − 9 = 1. Call the longest gap, **7**, that speaker's longest silence.
+
+# %%
+osric = ["hamlet\tOSRIC\t2\t5", "hamlet\tOSRIC\t9\t5", "hamlet\tOSRIC\t10\t5"]
+
+# %% [markdown]
+# `pairwise` gives each value with the next one: (2, 9), then (9, 10). Someone who speaks only once
+# has no gap, and gets 0.
+
+# %%
+# %%job
+from itertools import pairwise
+
+from mrjob.job import MRJob
+
+
+class Silence(MRJob):
+    def mapper(self, _, line):
+        play, speaker, position, words = line.split("\t")
+        yield speaker, int(position)
+
+    def reducer(self, speaker, positions):
+        gaps = (b - a for a, b in pairwise(positions))
+        yield speaker, max(gaps, default=0)
+
+
+# %%
+mrlab.run(Silence, mrlab.lines(osric)).pairs
+
+# %% [markdown]
+# That is our 7, and the job has no combiner to go wrong.
+#
+# **Predict:** the rows are in order in the input. Is the job safe?
+
+# %%
+mrlab.audit(Silence, mrlab.lines(osric))
+
+# %% [markdown]
+# No: with 10 before 9, the silence is −1. **The shuffle sorts keys, but not values.** The simulator
+# happened to keep them in the input's order. On Hadoop, their order depends on which map task's output
+# arrives first, and even one task's values may be reordered.
+#
+# The simplest cure is `sorted(positions)` in the reducer. Use it when a key's values fit in memory.
+# A year of readings from one sensor may not. Then let the shuffle sort them, as it can sort on disk.
+#
+# ## Secondary sort
+#
+# A **secondary sort** moves the value into the key, and then treats that key in three ways:
+#
+# | stage | looks at | so that |
+# |---|---|---|
+# | partition | the speaker | all of a speaker's records reach one reducer |
+# | sort | the speaker, then the position | they arrive in order |
+# | group | the speaker | one call of `reducer` gets them all |
+#
+# In mrjob, the line `SORT_VALUES = True` arranges all three.
+
+# %%
+# %%job
+from itertools import pairwise
+
+from mrjob.job import MRJob
+
+
+class SortedSilence(MRJob):
+    SORT_VALUES = True
+
+    def mapper(self, _, line):
+        play, speaker, position, words = line.split("\t")
+        yield speaker, int(position)
+
+    def reducer(self, speaker, positions):
+        gaps = (b - a for a, b in pairwise(positions))
+        yield speaker, max(gaps, default=0)
+
+
+# %% [markdown]
+# **Predict:** in which order will 2, 9 and 10 reach the reducer?
+
+# %%
+mrlab.run(SortedSilence, mrlab.lines(osric)).trace.to_frame("reduce")
+
+# %% [markdown]
+# 10 comes first. Hadoop sorts the *text* of a record, and `1` comes before `2`. We met that in lab 03.
+# The audit can't see this mistake, because the order is wrong in the same way under every schedule.
+#
+# Pad the numbers with zeros to one width, and text order becomes number order: `000002`, `000009`,
+# `000010`. This works for whole numbers from 0 to 999,999.
+
+# %%
+# %%job
+from itertools import pairwise
+
+from mrjob.job import MRJob
+
+
+class PaddedSilence(MRJob):
+    SORT_VALUES = True
+
+    def mapper(self, _, line):
+        play, speaker, position, words = line.split("\t")
+        yield speaker, position.zfill(6)
+
+    def reducer(self, speaker, positions):
+        gaps = (int(b) - int(a) for a, b in pairwise(positions))
+        yield speaker, max(gaps, default=0)
+
+
+# %% [markdown]
+# The reducer holds only two positions at a time. Don't add a combiner to such a job: on Hadoop it
+# undoes the sorting. As a hard test, we give the job *Hamlet* with its rows shuffled.
+
+# %%
+shuffled = mrlab.lines(hamlet.sample(frac=1, random_state=0))
+silences = mrlab.run(PaddedSilence, shuffled)
+sorted(silences.pairs, key=lambda pair: -pair[1])[:3]
+
+# %% [markdown]
+# Laertes is silent longest, with a gap of 609 speeches. He leaves for France in Act I, and storms back
+# in Act IV. Would the audit accept this job?
+
+# %%
+bool(mrlab.audit(PaddedSilence, mrlab.lines(hamlet.head(40))))
+
+# %% [markdown]
+# It does.
+#
+# ## Skew
+#
+# A job can also be right and slow. Let's count speeches in bands of 50 words: the key `0` stands for 0
+# to 49 words, `50` for 50 to 99, and so on.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+
+class Bands(MRJob):
+    def mapper(self, _, line):
+        words = int(line.split("\t")[3])
+        yield words // 50 * 50, 1
+
+    def reducer(self, band, counts):
+        yield band, sum(counts)
+
+
+# %% [markdown]
+# **Predict:** with four reducers, will each read about a quarter of the records?
+
+# %%
+four_reducers = {"mapreduce.job.reduces": 4}
+bands = mrlab.run(Bands, all_speeches, jobconf=four_reducers)
+mrlab.charts.reducer_skew(bands)
+
+# %% [markdown]
+# Far from it. Reducer 3 does nearly all the work. Such uneven load is called **skew**.
+
+# %%
+bands.trace.reducers()
+
+# %% [markdown]
+# The keys are shared out fairly enough, but their records are not. Most speeches are short, so the key
+# `0` alone has 23,351 of the 27,009 records. It is a **hot key**.
+#
+# A job ends when its slowest task ends. More reducers would not help, because all records with one key
+# go to one reducer.
+#
+# ## Salting
+#
+# So we make more keys. A **salt** is a small number added to the key, which cuts the hot key into
+# pieces: `(0, 0)`, `(0, 1)`, ... `(0, 19)`. Step 1 counts each piece. Step 2 drops the salt, and adds
+# the pieces up.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+from mrjob.step import MRStep
+
+
+class SaltedBands(MRJob):
+    def steps(self):
+        return [
+            MRStep(mapper=self.add_salt, reducer=self.add_counts),
+            MRStep(mapper=self.drop_salt, reducer=self.add_counts),
+        ]
+
+    def add_salt(self, _, line):
+        play, speaker, position, words = line.split("\t")
+        yield (int(words) // 50 * 50, int(position) % 20), 1
+
+    def drop_salt(self, key, count):
+        band, salt = key
+        yield band, count
+
+    def add_counts(self, key, counts):
+        yield key, sum(counts)
+
+
+# %%
+salted = mrlab.run(SaltedBands, all_speeches, jobconf=four_reducers)
+mrlab.charts.reducer_skew(salted, step=0)
+
+# %% [markdown]
+# The busiest reducer now reads 7,815 records in place of 23,599. That is 1.16 times the mean, down from
+# 3.49. Did the answer survive?
+
+# %%
+print("The same answer:", salted.pairs == bands.pairs)
+print("Records that step 2 reads:", len(salted.steps[0].pairs))
+
+# %% [markdown]
+# It did. Step 2 has uneven keys too, but with only 158 records that doesn't matter.
+#
+# The salt comes from the row itself, and not from `random`, so a task that runs again yields just the same records.
+#
+# ## Combining in the mapper
+#
+# For a plain count there is a cheaper cure: don't send all those ones. A combiner would add them up,
+# but only after each has been written and sorted, and only if Hadoop chooses to run it.
+#
+# With **in-mapper combining**, the mapper adds them up itself. Remember that `mapper_init` and
+# `mapper_final` run once in each map task, before its first line and after its last.
+
+# %%
+# %%job
+from collections import Counter
+
+from mrjob.job import MRJob
+
+
+class InMapperBands(MRJob):
+    def mapper_init(self):
+        self.counts = Counter()
+
+    def mapper(self, _, line):
+        words = int(line.split("\t")[3])
+        self.counts[words // 50 * 50] += 1
+
+    def mapper_final(self):
+        yield from self.counts.items()
+
+    def reducer(self, band, counts):
+        yield band, sum(counts)
+
+
+# %% [markdown]
+# **Predict:** two map tasks read 27,009 rows. About how many records will they yield?
+
+# %%
+in_mapper = mrlab.run(InMapperBands, all_speeches, jobconf=four_reducers)
+for name, result in [("Bands", bands), ("InMapperBands", in_mapper)]:
+    print(name, result.counters["Map-Reduce Framework"]["Map output records"])
+
+# %% [markdown]
+# Only 21: one for each band that each task saw. With so few records, there is no skew left to cure.
+#
+# This mapper remembers earlier lines, which is often a mistake. Does the audit object?
+
+# %%
+mrlab.audit(InMapperBands, all_speeches)
+
+# %% [markdown]
+# No. Each task yields only partial counts, and the reducer finishes the work, wherever the splits
+# fall. The report also says that it took a sample, as it does with any big input.
+#
+# | cure | its price | use it when |
+# |---|---|---|
+# | a combiner | Every record is still written and sorted. | the operation can be regrouped: try this first |
+# | in-mapper combining | A task keeps all its keys in memory. With many keys, it must yield and empty its table now and then. | keys are few, and repeat often |
+# | a salt | It takes a second step. | combining can't shrink a hot key's values enough |
+#
+# ## On Hadoop
+#
+# Here are the two mended jobs on a real cluster. First the mean, with three map tasks.
+
+# %%
+# %%hadoop
+three_maps = {"mapreduce.job.maps": 3}
+here = mrlab.run(Mean, all_speeches, jobconf=three_maps)
+there = mrlab.run(Mean, all_speeches, jobconf=three_maps, engine="hadoop")
+mrlab.compare(here, there)
+
+# %% [markdown]
+# Where Hadoop can run, the comparison should say `Same`. Now the secondary sort, on the shuffled rows and with
+# four reducers.
+
+# %%
+# %%hadoop
+here = mrlab.run(PaddedSilence, shuffled, jobconf=four_reducers)
+there = mrlab.run(PaddedSilence, shuffled, jobconf=four_reducers, engine="hadoop")
+mrlab.compare(here, there)
+
+# %% [markdown]
+# It should be `Same` again, because nothing is left to the order of arrival. But a run on Hadoop tries only one
+# schedule. `MeanOfMeans` would give the same *wrong* numbers on both engines. So test a job in three
+# ways: by hand on a few rows, with the audit, and on the cluster.
+#
+# ## Summary
+#
+# - A right job gives one answer under every schedule that Hadoop may choose.
+# - A combiner may run any number of times. Carry sums and counts, and divide in the reducer.
+# - `mrlab.audit` tries many schedules and names the cause of a difference. It can't prove a job right.
+# - Values arrive in no fixed order. Sort them in the reducer, or use a secondary sort, which compares text.
+# - A hot key keeps one reducer busy. Combine its values early, or salt it and add a second step.
+# - In-mapper combining sends fewer records, and pays with memory.
+#
+# ## Key terms
+#
+# | term | 中文 | meaning |
+# |---|---|---|
+# | schedule | 调度方案 | one way to run a job: its splits, combiner runs, value order and retries |
+# | associative | 满足结合律 | grouping does not matter: (a + b) + c = a + (b + c) |
+# | commutative | 满足交换律 | order does not matter: a + b = b + a |
+# | secondary sort | 二次排序 | having the shuffle sort each key's values |
+# | skew | 数据倾斜 | a few tasks get most of the records |
+# | hot key | 热点键 | a key with a large share of the records |
+# | salting | 加盐 | adding a small number to a key, to spread it over reducers |
+# | in-mapper combining | Mapper 内合并 | adding up in the mapper's memory, and yielding at the task's end |
+#
+# ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: mend a combiner
+#
+# Each line is `play<TAB>speaker<TAB>position<TAB>words`. This job should give each play's **range**: the
+# words of its longest speech minus those of its shortest. Speeches of 10, 25 and 40 words in `hamlet`
+# give `"hamlet" → 30`, and a play with one speech gives 0.
+#
+# Its combiner is broken. Mend the job, and keep a combiner that yields one record for each key.
+
+# %% exercise="08-range"
+# %%job
+from mrjob.job import MRJob
+
+
+class Range(MRJob):
+    def mapper(self, _, line):
+        play, speaker, position, words = line.split("\t")
+        # BEGIN SOLUTION
+        yield play, (int(words), int(words))
+        # STARTER: yield play, int(words)
+        # END SOLUTION
+
+    def combiner(self, play, values):
+        # BEGIN SOLUTION
+        lows, highs = zip(*values, strict=True)
+        yield play, (min(lows), max(highs))
+        # STARTER: lengths = list(values)
+        # STARTER: yield play, max(lengths) - min(lengths)
+        # END SOLUTION
+
+    def reducer(self, play, values):
+        # BEGIN SOLUTION
+        lows, highs = zip(*values, strict=True)
+        yield play, max(highs) - min(lows)
+        # STARTER: lengths = list(values)
+        # STARTER: yield play, max(lengths) - min(lengths)
+        # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 2: a mean, combined in the mapper
+#
+# Each line is `play<TAB>speaker<TAB>position<TAB>words`. For each **speaker**, give the mean number of
+# words in a speech, over all plays. If `ROSS` has speeches of 4, 6 and 11 words, give `"ROSS" → 7.0`.
+#
+# Use in-mapper combining: a map task may yield only one record for each speaker.
+
+# %% exercise="08-in-mapper-mean"
+# %%job
+from collections import Counter
+
+from mrjob.job import MRJob
+
+
+class SpeakerMean(MRJob):
+    def mapper_init(self):
+        # BEGIN SOLUTION
+        self.totals = Counter()
+        self.counts = Counter()
+        # END SOLUTION
+
+    def mapper(self, _, line):
+        play, speaker, position, words = line.split("\t")
+        # BEGIN SOLUTION
+        self.totals[speaker] += int(words)
+        self.counts[speaker] += 1
+        # END SOLUTION
+
+    def mapper_final(self):
+        # BEGIN SOLUTION
+        for speaker, count in self.counts.items():
+            yield speaker, (self.totals[speaker], count)
+        # END SOLUTION
+
+    def reducer(self, speaker, values):
+        # BEGIN SOLUTION
+        totals, counts = zip(*values, strict=True)
+        yield speaker, sum(totals) / sum(counts)
+        # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 3: quick fire
+#
+# Each line is `play<TAB>speaker<TAB>position<TAB>words`, and the lines come in any order. A play's
+# positions run 1, 2, 3, ... and stay below a million. Call a speech **short** if it has at most 5 words.
+#
+# For each play, give the greatest number of short speeches in a row. If the speeches of `hamlet` have
+# 2, 30, 4, 5, 1 and 12 words, in order of position, give `"hamlet" → 3`. A play with no short speech
+# gives 0. Use a secondary sort: don't sort in the reducer.
+
+# %% exercise="08-quick-fire"
+# %%job
+from mrjob.job import MRJob
+
+
+class QuickFire(MRJob):
+    # BEGIN SOLUTION
+    SORT_VALUES = True
+
+    def mapper(self, _, line):
+        play, speaker, position, words = line.split("\t")
+        yield play, (position.zfill(6), int(words))
+
+    def reducer(self, play, values):
+        run = longest = 0
+        for _position, words in values:
+            run = run + 1 if words <= 5 else 0
+            longest = max(longest, run)
+        yield play, longest
+
+    # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 4: salt with care
+#
+# Each line is `play<TAB>speaker<TAB>position<TAB>words`. For each play, count its **different**
+# speakers. Speeches by `MACBETH`, `ROSS` and `MACBETH` in `macbeth` give `"macbeth" → 2`.
+#
+# Imagine that one play is far too big for one reducer. Write two steps. In the first, cut each play into
+# several keys, so that reducers can share it. In the second, add up the pieces. Choose the salt with
+# care: nobody may be counted twice.
+
+# %% exercise="08-cast-size"
+# %%job
+from mrjob.job import MRJob
+from mrjob.step import MRStep
+
+
+class CastSize(MRJob):
+    # BEGIN SOLUTION
+    def steps(self):
+        return [
+            MRStep(mapper=self.add_salt, reducer=self.count_speakers),
+            MRStep(reducer=self.add_counts),
+        ]
+
+    def add_salt(self, _, line):
+        play, speaker, position, words = line.split("\t")
+        # One speaker always gets one salt, so no two pieces share a speaker.
+        salt = sum(speaker.encode()) % 20
+        yield (play, salt), speaker
+
+    def count_speakers(self, key, speakers):
+        play, salt = key
+        yield play, len(set(speakers))
+
+    def add_counts(self, play, counts):
+        yield play, sum(counts)
+
+    # END SOLUTION
+
+
+# %% [markdown]
+# ### Question
+#
+# You want the **median** length of a speech in each play. A friend's combiner yields the median of its
+# values, and the reducer takes the median of those. Show with a small example that this is wrong. What
+# could a combiner yield instead, so that the answer is exact and fewer records are shuffled?
+
+# %% [markdown] question="08-median"
+# Let one map task see 1, 2 and 3, and two others see 10 and 20. The combiners yield 2, 10 and 20, whose
+# median is 10. The median of all five values is 3. A median forgets how many values stood behind it, and
+# how they were spread.
+#
+# Count each length instead. The mapper yields `(play, length) → 1`, and the combiner adds up, which is
+# safe in any grouping. A second step gathers each play's `(length, count)` pairs, sorts them by length,
+# and walks to the middle. That saves records because the same short lengths occur again and again.
+
+# %% [markdown]
+# ## Your own file
+#
+# Any table will do: marks, prices, temperatures. Read it with pandas, and pick its columns in the order
+# that your mapper expects. `Mean` takes the first of four columns as its key, and the last as a whole
+# number.
+#
+# ```python
+# marks = pd.read_csv("marks.csv")
+# my_rows = mrlab.lines(marks[["course", "student", "year", "mark"]].dropna().convert_dtypes())
+# print(mrlab.audit(Mean, my_rows))
+# mrlab.run(Mean, my_rows).to_frame()
+# ```
+#
+# For decimals, change `int` to `float`. The last digits of a sum of floats depend on the order of adding,
+# so round the mean before you compare two runs.
+#
+# Next: [09 · TF-IDF](09-tf-idf.ipynb)
