@@ -7,16 +7,16 @@ GRADING := .venv-grading/.installed
 LOCK := $(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 \
 	--no-annotate --custom-compile-command "make lock" --quiet
 
-.PHONY: lab test quick lint notebooks bench lock
+.PHONY: lab test quick lint notebooks bench bench-hadoop lock
 
 lab: $(READY)  ## open the course in JupyterLab
 	$(BIN)/mrlab lab notebooks $(ARGS)
 
 test: $(READY) $(GRADING)  ## every test, and the notebooks under nbval
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
 
 quick: $(READY)  ## the tests that need no download, kernel or cluster
-	$(BIN)/pytest -m "not slow and not hadoop" $(ARGS)
+	$(BIN)/pytest -n 2 -m "not slow and not hadoop" $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -27,7 +27,10 @@ notebooks: $(READY)  ## build and run notebooks/ from notebooks/source
 	$(BIN)/python tools/build_notebooks.py $(ARGS)
 
 bench: $(READY)
-	$(BIN)/python benchmarks/simulator.py
+	$(BIN)/python benchmarks/simulator.py $(ARGS)
+
+bench-hadoop: $(READY)
+	$(BIN)/python benchmarks/hadoop.py $(ARGS)
 
 lock: $(READY)  ## pin the dependencies of pyproject.toml
 	$(LOCK) --extra dev -o requirements.txt

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 import mrlab
 from mrlab.cli import main
 from mrlab.folders import cache_folder
+from mrlab.hadoop.cluster import ensure_cluster
 
 pytest.register_assert_rewrite("conformance")
 settings.register_profile(
@@ -28,6 +29,29 @@ from mrjob.protocol import *
 from mrjob.step import *
 class Job(MRJob):
 """
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker gets every test on Hadoop, so that only one cluster runs at a time."""
+    for item in items:
+        if item.get_closest_marker("hadoop"):
+            item.add_marker(pytest.mark.xdist_group("hadoop"))
+
+
+@pytest.fixture(scope="session")
+def data_folder(tmp_path_factory):
+    """The tests' cluster has its own HDFS. Without Java they fail: a skip would prove nothing."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MRLAB_DATA", str(tmp_path_factory.mktemp("data")))
+        patch.delenv("MRLAB_HADOOP", raising=False)
+        yield
+        mrlab.hadoop.stop()
+
+
+@pytest.fixture
+def cluster(data_folder):
+    return ensure_cluster()
 
 
 @pytest.fixture

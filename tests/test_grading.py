@@ -30,17 +30,6 @@ JOB, FUNCTION, QUESTION = "42-mean-length", "42-ties", "42-why-pairs"  # 2, 1 an
 RIGHT = {name: EXAMPLE.cell(name).solution for name in (JOB, FUNCTION)}
 ASSIGNMENT = "assignment-42"
 FILE = f"{ASSIGNMENT}.ipynb"
-TEACH = """
-import argparse, sys
-from mrlab.grading.commands import add_commands
-parser = argparse.ArgumentParser()
-def add(name, command, summary, **more):
-    parser.set_defaults(command=command)
-    return parser
-add_commands(add)
-options = parser.parse_args()
-options.command(options, [])
-"""
 
 
 def call(course, program, *words, status=0):
@@ -135,7 +124,7 @@ def export(course):
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     course = tmp_path_factory.mktemp("my 课程")
-    call(course, "python", "-c", TEACH, ".", "--private", EXAMPLE.source.parent)
+    call(course, "mrlab", "teach", ".", "--private", EXAMPLE.source.parent)
     call(course, "nbgrader", "generate_assignment", ASSIGNMENT)
     return course
 
@@ -320,8 +309,10 @@ def test_a_faulty_private_lab_or_folder_is_refused_before_anything_is_written(pr
 
 
 def test_the_command_loads_nothing_early_and_says_what_to_install(tmp_path):
-    code = "import sys; sys.modules.update(nbgrader=None, nbformat=None, mrjob=None)\n" + TEACH
-    done = subprocess.run([sys.executable, "-c", code, tmp_path], capture_output=True, text=True)
+    code = "import sys; sys.modules.update(nbgrader=None, nbformat=None, mrjob=None)\n"
+    code += "from mrlab.cli import main; main()"
+    words = [sys.executable, "-c", code, "teach", tmp_path]
+    done = subprocess.run(words, capture_output=True, text=True)
     assert "Grading needs nbgrader" in done.stderr
 
 
