@@ -17,7 +17,7 @@ from mrlab.jobfile import locate
 from mrlab.simulator.fastcodec import FastCodec
 from mrlab.simulator.keyfields import parse_key_fields
 from mrlab.simulator.partition import hash_partitioner, key_field_partitioner
-from mrlab.simulator.sort import key_field_comparator
+from mrlab.simulator.sort import byte_comparator, key_field_comparator, merge
 from mrlab.simulator.splits import split_input
 from mrlab.simulator.streaming import Codec
 from mrlab.text import ReadableJSONProtocol
@@ -95,7 +95,8 @@ def test_the_fast_path_changes_nothing(first, rest, readable):
     assert list(fast.encode(pairs)) == list(slow.encode(pairs))
     groups = slow.encode_grouped(pairs)
     assert fast.encode_grouped(pairs) == groups
-    assert repr(list(fast.decode(groups.items()))) == repr(list(slow.decode(groups.items())))
+    calls = [[(k, list(v)) for k, v in c.decode_grouped(groups.items())] for c in (fast, slow)]
+    assert repr(calls[0]) == repr(calls[1])
 
 
 MAPPER = "def mapper(self, _, line): yield line, 1\n"
@@ -168,3 +169,25 @@ def test_the_phases_by_hand_agree_with_a_job(job):
     assert mrlab.shuffle([(9, "a"), (10, "b"), (9, "c")]) == [(10, ["b"]), (9, ["a", "c"])]
     with pytest.raises(mrlab.MrlabError, match="must yield pairs"):
         mrlab.map_phase(lambda line: (line, 1), ["ab"])
+
+
+@given(st.lists(st.lists(st.sampled_from([b"a", b"ab", b"b"]))), st.booleans())
+def test_merging_takes_the_least_first_key_each_time(keys, in_order):
+    runs = [[(key, [number]) for key in run] for number, run in enumerate(keys)]
+    runs = [sorted(run) for run in runs] if in_order else runs
+    merged, expected = merge(runs, byte_comparator), []
+    while any(runs):
+        expected.append(min(filter(None, runs), key=lambda run: run[0][0]).pop(0))
+    assert merged == expected
+
+
+@settings(max_examples=300)
+@given(st.text('1e.-"[], \ta月', max_size=6))
+def test_our_protocol_reads_what_mrjobs_reads(text):
+    def read(protocol):
+        try:
+            return repr(protocol.read(f"0\t{text}".encode()))
+        except ValueError as error:
+            return str(error)
+
+    assert read(ReadableJSONProtocol()) == read(StandardJSONProtocol())

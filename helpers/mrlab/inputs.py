@@ -6,8 +6,10 @@ import codecs
 import gzip
 import os
 import sys
+import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -102,10 +104,32 @@ def input_file(path: Path, text: str) -> InputFile:
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
+    with _reading(path):
         data = path.read_bytes()
-        return gzip.decompress(data) if path.suffix.lower() == ".gz" else data
-    except (OSError, EOFError, zlib.error) as error:
+        return gzip.decompress(data) if _is_gzip(path) else data
+
+
+def unpacked_size(path: Path, enough: int) -> int:
+    """In bytes. Counting may stop once it has passed `enough`."""
+    with _reading(path):
+        if _is_gzip(path):  # its own note of the size wraps round at 4 GB
+            with gzip.open(path) as file:
+                return file.seek(enough + 1)
+        if path.suffix.lower() == ".xlsx" and zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as workbook:
+                return sum(member.file_size for member in workbook.infolist())
+        return path.stat().st_size
+
+
+def _is_gzip(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
         raise InputError(f"Can't read {path}: {getattr(error, 'strerror', 0) or error}.") from None
 
 

@@ -1,12 +1,18 @@
 """Make this process look new to a job's code, and put everything back afterwards."""
 
+import gc
 import importlib
 import logging
 import sys
+from argparse import ArgumentParser
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
+
+import mrjob.job
+from mrjob.options import _add_runner_args
 
 from mrlab.text import _jieba_dictionary
 
@@ -42,6 +48,35 @@ def fresh_modules(folder: Path, names: Collection[str]) -> Iterator[None]:
         take_out()
         sys.modules.update(before)
         sys.path_importer_cache.pop(str(folder), None)
+
+
+@contextmanager
+def quick_start() -> Iterator[None]:
+    """Most of a small task's time goes on declaring mrjob's 100 runner options. Do that once."""
+
+    def add_runner_args(parser: ArgumentParser) -> None:
+        parser._add_container_actions(_runner_args())  # as ArgumentParser(parents=...) does
+
+    with swapped(mrjob.job, "_add_runner_args", add_runner_args):
+        yield
+
+
+@cache
+def _runner_args() -> ArgumentParser:
+    parser = ArgumentParser(add_help=False)
+    _add_runner_args(parser)
+    return parser
+
+
+@contextmanager
+def fewer_collections() -> Iterator[None]:
+    """Python's garbage collector would search a job's records again and again, for nothing."""
+    before = gc.get_threshold()
+    gc.set_threshold(30_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 @contextmanager

@@ -6,11 +6,13 @@ from typing import Any
 
 from mrjob.compat import translate_jobconf
 from mrjob.conf import combine_jobconfs
+from mrjob.protocol import StandardJSONProtocol
 
 from mrlab import options
 from mrlab.errors import InputError, JobError
 from mrlab.jobfile import JobFile
 from mrlab.sidefiles import SideFiles, Source
+from mrlab.text import ReadableJSONProtocol
 
 KEY_FIELD_PARTITIONER = "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner"
 BLOCK_SIZE = 128 * 2**20
@@ -77,12 +79,17 @@ def make_plan(
         descriptions = [step.description(index) for index, step in enumerate(job.steps())]
         protocols = [job.internal_protocol() for _ in descriptions[1:]] + [job.output_protocol()]
         steps = [
-            Step(program, i, description, _conf(job, description, jobconf), protocols[i].read)
+            Step(program, i, description, _conf(job, description, jobconf), _reader(protocols[i]))
             for i, description in enumerate(descriptions)
         ]
     if not steps:
         raise JobError(f"{file.class_name} has no mapper, reducer or steps(). Check the spelling.")
     return steps
+
+
+def _reader(protocol: Any) -> Any:
+    """Ours reads the same JSON as mrjob's, and faster."""
+    return (ReadableJSONProtocol() if type(protocol) is StandardJSONProtocol else protocol).read
 
 
 def _program(file: JobFile, job: Any, side_files: SideFiles) -> Program:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,8 @@ def run(
     request = Request([str(arg) for arg in args], files or {}, jobconf or {}, engine)
     if isinstance(job, str) and job in RECIPES:
         return RECIPES[job].run(inputs, encoding, request)
-    return run_job(find_job(job), gather(inputs, lambda path: read_file(path, encoding)), request)
+    file, read = find_job(job), partial(read_file, encoding=encoding)
+    return run_job(file, gather(inputs, read, engine=engine), request)
 
 
 def find_job(job: Any) -> JobFile:
@@ -67,13 +69,14 @@ class Recipe:
     def run(self, inputs: Any, encoding: str, request: Request) -> Result:
         file = locate(JOBS / self.job)
         _check_options(file, request)
-        result = run_job(file, self._read(inputs, encoding), request)
+        result = run_job(file, self._read(inputs, encoding, request.engine), request)
         return replace(self.finish(result, request), _table=self.table)
 
-    def _read(self, inputs: Any, encoding: str) -> Sequence[Input]:
+    def _read(self, inputs: Any, encoding: str, engine: str = "sim") -> Sequence[Input]:
         if not self.check_rows:
-            return gather(inputs, lambda path: tables.read_text(path, encoding))
-        found = gather(inputs, lambda path: tables.read_table(path, encoding), _pairs_as_rows)
+            return gather(inputs, partial(tables.read_text, encoding=encoding), engine=engine)
+        read = partial(tables.read_table, encoding=encoding)
+        found = gather(inputs, read, _pairs_as_rows, engine=engine)
         checked = self.check_rows([each for each in found if isinstance(each, InputFile)])
         return [*checked, *(each for each in found if isinstance(each, HdfsInput))]
 

@@ -1,7 +1,8 @@
 """Run one job: prepare its input, plan it, and hand both to an engine."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,12 @@ from typing import Any
 from mrlab import simulator
 from mrlab.errors import InputError
 from mrlab.inputs import HdfsInput, Input, InputFile, find_files
+from mrlab.isolation import fewer_collections
 from mrlab.jobfile import JobFile
 from mrlab.plan import make_plan
 from mrlab.result import Result
 from mrlab.sidefiles import Source
+from mrlab.simulator.limits import check_lines, check_size
 
 
 @dataclass(frozen=True)
@@ -38,32 +41,51 @@ def run_job(file: JobFile, inputs: Sequence[Input], request: Request) -> Result:
     files = [each for each in inputs if isinstance(each, InputFile)]
     if len(files) < len(inputs):
         raise InputError('The simulator can\'t read hdfs:// inputs. Use engine="hadoop".')
-    return Result(simulator.run_steps(steps, files))
+    try:
+        with fewer_collections():
+            return Result(simulator.run_steps(steps, files))
+    except BaseException as error:
+        # A notebook keeps its last traceback, and would keep a stopped job's records with it.
+        traceback.clear_frames(error.__traceback__)
+        raise
 
 
 def gather(
     inputs: Any,
     read: Callable[[Path], InputFile],
     read_result: Callable[[Result], list[InputFile]] = lambda r: r.steps[-1]._as_inputs(),
+    *,
+    engine: str = "sim",
 ) -> Sequence[Input]:
     """Whatever the user gave as input, as a list of files."""
+    found = list(_find(inputs, read_result))
+    if not found:
+        raise InputError("There is no input: name at least one file or folder.")
+    if engine == "sim":
+        check_size(each for each in found if not isinstance(each, HdfsInput))
+    files = [read(each) if isinstance(each, Path) else each for each in found]
+    if engine == "sim":
+        check_lines(each for each in files if isinstance(each, InputFile))
+    return files
+
+
+def _find(inputs: Any, read_result: Callable[[Result], list[InputFile]]) -> Iterator[Path | Input]:
     if isinstance(inputs, InputFile):
-        return [inputs]
-    if isinstance(inputs, Result):
-        return read_result(inputs)
-    if isinstance(inputs, str) and inputs.startswith("hdfs://"):
-        return [HdfsInput(inputs)]
-    if isinstance(inputs, str | os.PathLike):
-        return [read(path) for path in find_files(inputs)]
-    if isinstance(inputs, Iterable) and not isinstance(inputs, bytes) and not _is_frame(inputs):
-        files = [file for each in inputs for file in gather(each, read, read_result)]
-        if not files:
-            raise InputError("There is no input: name at least one file or folder.")
-        return files
-    raise InputError(
-        f"An input is a path, a list of paths or an earlier result, not a {type(inputs).__name__}. "
-        "mrlab.lines(...) makes one from strings or a DataFrame."
-    )
+        yield inputs
+    elif isinstance(inputs, Result):
+        yield from read_result(inputs)
+    elif isinstance(inputs, str) and inputs.startswith("hdfs://"):
+        yield HdfsInput(inputs)
+    elif isinstance(inputs, str | os.PathLike):
+        yield from find_files(inputs)
+    elif isinstance(inputs, Iterable) and not isinstance(inputs, bytes) and not _is_frame(inputs):
+        for each in inputs:
+            yield from _find(each, read_result)
+    else:
+        raise InputError(
+            "An input is a path, a list of paths or an earlier result, not a "
+            f"{type(inputs).__name__}. mrlab.lines(...) makes one from strings or a DataFrame."
+        )
 
 
 def _is_frame(value: Any) -> bool:

@@ -18,6 +18,7 @@ __all__ = ["ReadableJSONProtocol", "WordCountProtocol", "read_stopwords", "token
 
 LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z0-9]+)*")
 
 
 def tokenizer(language: str = "en", user_dict: str | None = None) -> Callable[[str], list[str]]:
@@ -41,6 +42,8 @@ def _normalise(text: str) -> str:
 
 
 def _english_words(text: str) -> list[str]:
+    if text.isascii():  # as most lines are: the same words, with less work
+        return ASCII_WORD.findall(text.lower())
     return [word.lower() for word in WORD.findall(_normalise(text))]
 
 
@@ -76,6 +79,15 @@ class ReadableJSONProtocol(StandardJSONProtocol):
     r"""mrjob's JSON protocol, but it writes 开心 and not \u5f00\u5fc3."""
 
     _encoder = json.JSONEncoder(ensure_ascii=False)
+    _decoder = json.JSONDecoder()
+
+    def _loads(self, data: bytes) -> Any:
+        text = data.decode()
+        try:  # json.loads spends most of its time on white space, which a record seldom has
+            value, end = self._decoder.raw_decode(text)
+        except ValueError:
+            return json.loads(text)
+        return value if end == len(text) else json.loads(text)
 
     def _dumps(self, value: Any) -> bytes:
         return self._encoder.encode(value).encode()

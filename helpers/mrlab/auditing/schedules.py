@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any, Literal
 
 from mrlab.auditing.handover import Handover
-from mrlab.auditing.quiet import quick_start, silence
+from mrlab.auditing.quiet import silence
 from mrlab.errors import JobError, NotModelledError
 from mrlab.inputs import InputFile
 from mrlab.plan import Step
@@ -183,7 +183,7 @@ class _StepRun:
             # Each attempt draws its own numbers, as on Hadoop, but the same ones in every audit.
             random.seed(name)
             try:
-                with silence() as printed, quick_start():
+                with silence() as printed:
                     self.done[key] = stage(context, task, *run), printed.getvalue()
             except JobError as error:
                 # Python's own wording differs between versions, so only the kind is kept.

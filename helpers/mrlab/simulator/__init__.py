@@ -1,4 +1,4 @@
-"""Hadoop Streaming in one process. `run_step` is the whole story; each stage has its own file."""
+"""Hadoop Streaming in miniature. `run_step` is the whole story; each stage has its own file."""
 
 from mrlab.inputs import InputFile
 from mrlab.plan import Step
@@ -11,6 +11,7 @@ from mrlab.simulator.reducer import reduce_task
 from mrlab.simulator.settings import read_settings
 from mrlab.simulator.sort import Run, merge, sort
 from mrlab.simulator.splits import Split, split_input
+from mrlab.simulator.workers import run_tasks
 
 
 def run_steps(steps: list[Step], inputs: list[InputFile]) -> list[StepResult]:
@@ -28,14 +29,16 @@ def run_step(step: Step, inputs: list[InputFile], observer: Observer | None = No
     settings = read_settings(step)
     splits = split_input(inputs, settings.maps, settings.min_split_size)
     context = Context(step, settings, splits, observer)
-    if settings.reduces == 0:
-        parts = [map_only_task(context, split) for split in splits]
-    else:
-        spills = [map_side(context, split) for split in splits]
-        parts = [
-            reduce_task(context, reducer, shuffle(context, spills, reducer))
-            for reducer in range(settings.reduces)
-        ]
+    with context.reporter.showing():
+        if settings.reduces == 0:
+            parts = run_tasks(context, lambda split: map_only_task(context, split), splits)
+        else:
+            spills = run_tasks(context, lambda split: map_side(context, split), splits)
+            parts = run_tasks(
+                context,
+                lambda reducer: reduce_task(context, reducer, shuffle(context, spills, reducer)),
+                range(settings.reduces),
+            )
     named_parts = {part_name(number): data for number, data in enumerate(parts)}
     return StepResult(named_parts, context.counters.by_group(), step, inputs)
 

@@ -1,13 +1,16 @@
 """What the tasks of one step share."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 from mrlab.plan import Step
 from mrlab.simulator.counters import Counters
 from mrlab.simulator.fastcodec import Memos
+from mrlab.simulator.reporter import Reporter
 from mrlab.simulator.settings import Settings
 from mrlab.simulator.splits import Split
+from mrlab.simulator.watchdog import Watchdog
 
 
 class Observer(Protocol):
@@ -35,3 +38,8 @@ class Context:
     counters: Counters = field(default_factory=Counters)
     memos: Memos = field(default_factory=dict)
     printed: set[str] = field(default_factory=set)  # the phases already warned about print()
+    watchdog: Watchdog = field(default_factory=Watchdog)
+
+    @cached_property
+    def reporter(self) -> Reporter:
+        return Reporter(f"Simulating {self.step}", len(self.splits), self.settings.reduces)

@@ -7,21 +7,19 @@ bytes for an exact `str` or `int`, which no job can change after yielding it.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, repeat
+from itertools import chain, groupby
 from typing import Any
 
 from mrjob.protocol import StandardJSONProtocol
 
-from mrlab.simulator.sort import Run
-from mrlab.simulator.streaming import Codec, Groups, Pair, Record, group
+from mrlab.simulator.streaming import Codec, Group, Groups, Pair, Record, group
 from mrlab.text import ReadableJSONProtocol
 
 MEMO_SIZE = 200_000
 
 
 class Decoded(dict[bytes, Any]):
-    def __init__(self, protocol: Any) -> None:
-        self.loads = protocol._loads
+    loads = ReadableJSONProtocol()._loads  # it reads what either protocol writes
 
     def __missing__(self, data: bytes) -> Any:
         value = self.loads(data)
@@ -32,7 +30,7 @@ class Decoded(dict[bytes, Any]):
 
 class Encoded(dict[str | int, bytes]):
     def __init__(self, protocol: Any) -> None:
-        self.dumps, self.decoded = protocol._dumps, Decoded(protocol)
+        self.dumps, self.decoded = protocol._dumps, Decoded()
 
     def __missing__(self, value: str | int) -> bytes:
         data: bytes = self.dumps(value)
@@ -81,13 +79,15 @@ class FastCodec(Codec):
             waiting[key].append(value)
         return _encode_groups(waiting, memo)
 
-    def decode(self, run: Run) -> Iterator[Pair]:
+    def decode_grouped(self, run: Iterable[Group]) -> Iterator[tuple[Any, Iterator[Any]]]:
+        """Compare keys once for each group, and not for each record."""
         memo = self._memo(self.read)
         if memo is None:
-            return super().decode(run)
+            return super().decode_grouped(run)
         decode = memo.decoded.__getitem__
-        return chain.from_iterable(
-            zip(repeat(decode(key)), map(decode, values)) for key, values in run
+        return (
+            (key, (value for _, values in groups for value in map(decode, values)))
+            for key, groups in groupby(run, lambda group: decode(group[0]))
         )
 
 

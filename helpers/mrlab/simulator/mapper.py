@@ -13,7 +13,7 @@ def map_task(context: Context, split: Split) -> Groups:
     """The mapper's records, gathered by key."""
     if context.step.has("mapper"):
         with running(context, "mapper", split.number) as task:
-            groups = task.groups(task.map(split.lines()))
+            groups = task.groups(task.map(split))
         context.counters.update(task.counters)
     else:
         groups = group(_cat(context, split))
@@ -26,7 +26,7 @@ def map_only_task(context: Context, split: Split) -> bytes:
     settings = context.settings
     if context.step.has("mapper"):
         with running(context, "mapper", split.number) as task:
-            part = write_part(task.records(task.map(split.lines())), settings)
+            part = write_part(task.records(task.map(split)), settings)
         context.counters.update(task.counters)
     else:
         part = write_part(_cat(context, split), settings)

@@ -4,6 +4,8 @@ import heapq
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import chain
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from mrlab.errors import NotModelledError
@@ -23,6 +25,9 @@ def sort(groups: dict[bytes, Values], comparator: Comparator) -> list[tuple[byte
 
 def merge(runs: list[Run], comparator: Comparator) -> Run:
     """Like Hadoop, trust each run to be sorted: a combiner that changes keys breaks this."""
+    by_bytes = itemgetter(0)
+    if comparator is byte_comparator and all(run == sorted(run, key=by_bytes) for run in runs):
+        return sorted(chain(*runs), key=by_bytes)  # the same order, but faster
     return list(heapq.merge(*runs, key=lambda group: comparator(group[0])))
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
-
-from mrlab.simulator.sort import Run
 
 Pair = tuple[Any, Any]  # what a job yields
 Record = tuple[bytes, bytes]  # what Hadoop sees of it
+Group = tuple[bytes, list[bytes]]
 Groups = dict[bytes, list[bytes]]
 
 
@@ -50,7 +51,11 @@ class Codec:
     def encode_grouped(self, pairs: Iterable[Pair]) -> Groups:
         return group(self.encode(pairs))
 
-    def decode(self, run: Run) -> Iterator[Pair]:
+    def decode(self, run: Iterable[Group]) -> Iterator[Pair]:
         for key, values in run:
             for value in values:
                 yield self.read(key + self.input_separator + value)
+
+    def decode_grouped(self, run: Iterable[Group]) -> Iterator[tuple[Any, Iterator[Any]]]:
+        for key, pairs in groupby(self.decode(run), itemgetter(0)):
+            yield key, (value for _, value in pairs)

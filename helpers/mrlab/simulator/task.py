@@ -1,19 +1,22 @@
 """One task: a fresh copy of the job calls its init hook, its function and its final hook."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, groupby, islice
-from operator import itemgetter
-from typing import Any
+from itertools import chain, islice
+from operator import length_hint
+from typing import Any, NoReturn
 
 from mrlab.errors import JobError, MrlabError
 from mrlab.failure import excerpt, explain
+from mrlab.isolation import quick_start
 from mrlab.simulator.container import container
 from mrlab.simulator.context import Context, Hook, Observer
 from mrlab.simulator.counters import Counters
 from mrlab.simulator.fastcodec import FastCodec
 from mrlab.simulator.sort import Run
+from mrlab.simulator.splits import Split
 from mrlab.simulator.streaming import Codec, Framing, Groups, Pair, Record, group
+from mrlab.simulator.watchdog import ENDLESS, OUT_OF_MEMORY, in_stretches
 
 
 class Task:
@@ -22,6 +25,7 @@ class Task:
         self.counters = Counters()
         self.source: object = Hook("set-up")  # the hook, line number or key being worked on
         self.output: Any = None  # the generator of the call in progress
+        self.fraction_read: Callable[[], float] = lambda: 0
 
     def load(self, job: Any) -> None:
         step, settings = self.context.step, self.context.settings
@@ -33,26 +37,36 @@ class Task:
         if usual_tabs and settings.reduce_input_separator == b"\t":
             self.codec = FastCodec(read, write, memos=self.context.memos)
 
-    def map(self, lines: Iterable[bytes]) -> Iterator[Pair]:
+    def map(self, split: Split) -> Iterator[Pair]:
         """One call for each line."""
+        number, total = 0, split.line_count()
+        self.fraction_read = lambda: number / max(total, 1)
 
         def arguments() -> Iterator[Pair]:
-            for number, line in enumerate(lines, 1):
+            nonlocal number
+            for number, line in enumerate(split.lines(), 1):
                 self.source = number
                 yield self.codec.read(line)
 
-        return chain.from_iterable(self._calls(arguments()))
+        return self._pairs(arguments())
 
     def reduce(self, run: Run) -> Iterator[Pair]:
         """One call for each stretch of equal keys. As in mrjob, the decoded keys are compared."""
+        unread = iter(run)
+        self.fraction_read = lambda: 1 - length_hint(unread) / max(len(run), 1)
 
         def arguments() -> Iterator[Pair]:
             self.source = Hook("input")
-            for key, pairs in groupby(self.codec.decode(run), itemgetter(0)):
+            for key, values in self.codec.decode_grouped(unread):
                 self.source = key
-                yield key, (value for _, value in pairs)
+                yield key, values
 
-        return chain.from_iterable(self._calls(arguments()))
+        return self._pairs(arguments())
+
+    def _pairs(self, arguments: Iterator[Pair]) -> Iterator[Pair]:
+        """Check on both sides: a call may yield without end, or hoard and yield nothing."""
+        calls = self._calls(in_stretches(arguments, self._check))
+        return in_stretches(chain.from_iterable(calls), self._check_output)
 
     def _calls(self, arguments: Iterable[Pair]) -> Iterator[Iterable[Pair]]:
         yield self._call_hook(f"{self.phase}_init")
@@ -66,6 +80,23 @@ class Task:
         self.source, hook = Hook(name), self.functions[name]
         self.output = (hook and hook()) or ()
         return self.output  # type: ignore[no-any-return]
+
+    def _check_output(self) -> None:
+        if self.context.watchdog.is_endless(self.source):
+            self._stop(ENDLESS)
+        self._check()
+
+    def _check(self) -> None:
+        watchdog, reporter = self.context.watchdog, self.context.reporter
+        if watchdog.is_due():
+            if watchdog.room() < 0:
+                self._stop(OUT_OF_MEMORY)
+            reporter.report(self.phase, self.number, self.fraction_read())
+            reporter.refresh()
+
+    def _stop(self, reason: str) -> NoReturn:
+        where = f"The {self.phase} of {self.context.step} was stopped {self.place()}"
+        raise JobError(f"{where}\n{reason}")
 
     def records(self, pairs: Iterator[Pair]) -> Iterator[Record]:
         records, observer = self.codec.encode(pairs), self.context.observer
@@ -102,7 +133,7 @@ def running(context: Context, phase: str, number: int) -> Iterator[Task]:
     args = [f"--step-num={context.step.index}", f"--{phase}", *program.args]
     with container(context, phase, number, task.counters) as folder:
         try:
-            with program.file.loaded(folder) as module:
+            with program.file.loaded(folder) as module, quick_start():
                 task.load(getattr(module, program.file.class_name)(args))
                 yield task
         except MrlabError:
@@ -112,3 +143,4 @@ def running(context: Context, phase: str, number: int) -> Iterator[Task]:
             raise JobError(
                 f"The {phase} of {context.step} failed {task.place()}\n{details}"
             ) from error
+    context.reporter.report(phase, number, 1)

@@ -1,0 +1,45 @@
+"""The simulator keeps everything in memory, so it refuses an input that belongs on a cluster."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from mrlab.errors import InputError
+from mrlab.inputs import InputFile, unpacked_size
+
+MB = 10**6
+LARGEST_INPUT = 250 * MB
+LONGEST_LINE = 10 * MB
+USE_HADOOP = 'Run it on Hadoop: --engine hadoop, or engine="hadoop" in Python.'
+
+
+def check_size(files: Iterable[Path | InputFile]) -> None:
+    """Before any file is read into memory."""
+    room = LARGEST_INPUT
+    for file in files:
+        room -= unpacked_size(file, room) if isinstance(file, Path) else len(file.data)
+        if room < 0:
+            raise InputError(
+                f"With {file if isinstance(file, Path) else file.name}, the input comes to more "
+                f"than {LARGEST_INPUT // MB} MB unpacked, which is the simulator's limit. "
+                f"{USE_HADOOP}"
+            )
+
+
+def check_lines(files: Iterable[InputFile]) -> None:
+    for file in files:
+        if number := _first_long_line(file.data):
+            raise InputError(
+                f"{file.name}, line {number} is longer than {LONGEST_LINE // MB} MB, which is "
+                f"the simulator's limit. {USE_HADOOP}"
+            )
+
+
+def _first_long_line(data: bytes) -> int | None:
+    """Leap from line end to line end, as far each time as the limit allows."""
+    start = 0
+    while len(data) - start > LONGEST_LINE:
+        end = data.rfind(b"\n", start, start + LONGEST_LINE + 1)
+        if end < 0:
+            return data.count(b"\n", 0, start) + 1
+        start = end + 1
+    return None
