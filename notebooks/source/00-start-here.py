@@ -1,52 +1,437 @@
 # %% [markdown]
 # # 00 · Start here
 #
-# **Which words does Shakespeare use most in *Hamlet*?** You will answer that with a MapReduce job.
-# Run each cell with **Shift+Enter**.
+# **Which words fill *Hamlet*? And how would you count the words of the whole web?**
+#
+# **You will learn to**
+#
+# - run a notebook, keep your work and check your set-up;
+# - work out why one machine is not enough for big data;
+# - run a MapReduce job in the simulator and on Hadoop;
+# - recognise the five programs that this course builds.
+#
+# You need to know Python, and nothing about Hadoop.
+# Click the grey cell below and press **Shift+Enter**. That runs it and moves on to the next.
 
 # %%
 import mrlab
 
-hamlet = mrlab.corpus("shakespeare") / "hamlet.txt"
-print(hamlet.read_text(encoding="utf-8")[:160])
+# %% [markdown]
+# ## A first result
+#
+# `mrlab` is the course's library. It knows some collections of text by name. Such a collection is a
+# **corpus**, and `"shakespeare"` is a folder of plays. The first call may have to fetch it.
+
+# %%
+plays = mrlab.corpus("shakespeare")
+hamlet = plays / "hamlet.txt"
+print(hamlet.read_text(encoding="utf-8")[:132])
 
 # %% [markdown]
-# That is the start of the play. The first call fetched it; from now on it is on your disk.
+# That is how *Hamlet* starts. Now count all its words, except **stop words** such as *the* and *of*.
+
+# %%
+stop_list = mrlab.corpus("stopwords-en")
+counts = mrlab.run("wordcount", hamlet, args=["--stopwords", stop_list])
+counts.pairs[:5]
+
+# %% [markdown]
+# You have just run a MapReduce job. *Hamlet* comes first, 462 times, and then *lord* and *king*.
+# Names rank high because a name stands above every speech. Here are the top 60 words as a picture.
+
+# %%
+mrlab.charts.word_cloud(counts, 60)
+
+# %% [markdown]
+# The bigger the word, the more often it occurs. Without reading a page, you can tell that this is a
+# story of a king and a queen. Look closely, and you will find the ghost.
 #
-# A MapReduce job is two small functions. The **mapper** gets one line, and yields `(word, 1)` for
-# each word in it. The **reducer** gets one word with all its ones, and adds them up.
-# `%%job` saves the cell as a file of its own, as a cluster would need it.
+# ## Keep your work
+#
+# > **Binder throws your work away.** If you opened this course on Binder, you are on a borrowed
+# > machine. It is wiped when you leave, or after about ten idle minutes. *Save* writes only to that
+# > machine.
+# >
+# > **To keep a notebook,** save it and choose **File ▸ Download**. Do so after each exercise, and
+# > before any break. **To go on later,** open Binder again and drag your copy into the file list on
+# > the left.
+#
+# On your own computer, **File ▸ Save Notebook** is enough.
+#
+# ## How a notebook works
+#
+# A notebook has text cells, like this one, and code cells. One Python process, the **kernel**, runs
+# all the code cells, so a variable lives on from cell to cell. A cell shows the value of its last line.
+
+# %%
+len(counts.pairs)
+
+# %% [markdown]
+# `counts` is still there, and it holds 4,561 different words.
+#
+# The outputs that you see on opening a lab were stored with it. Your kernel starts empty, so run the
+# cells in order, from the top.
+#
+# | When | Do this |
+# |---|---|
+# | you change a cell | Run it again, and then the cells that use it. |
+# | a cell shows `[*]` | Wait: it is running. **Kernel ▸ Interrupt Kernel** stops it. |
+# | you get a `NameError` | You may have missed a cell. Choose **Run ▸ Run All Above Selected Cell**. |
+# | you want a cell of your own | Click **+** in the toolbar. |
+# | you are lost | Choose **Kernel ▸ Restart Kernel and Run up to Selected Cell**. |
+#
+# The labs often ask you to predict. Decide on an answer before you look below the cell: a wrong guess
+# teaches more than no guess.
+#
+# **Predict:** we gave `mrlab.run` a file. What will it do with a sentence?
+
+# %% tags=["raises-exception"]
+mrlab.run("wordcount", "to be or not to be")
+
+# %% [markdown]
+# It took the sentence for the name of a file. Some cells fail on purpose, as this one does, and the
+# text then says why. Read the message, and go on with the next cell.
+# To give text directly, wrap it in `mrlab.lines`.
+
+# %%
+mrlab.run("wordcount", mrlab.lines("to be or not to be")).pairs
+
+# %% [markdown]
+# *Be* and *to* occur twice, and the other two words once.
+#
+# ## Check your set-up
+#
+# The simulator and the charts work, or you would not have come this far. Three things are left to
+# check. Each of the next three code cells should show `True`. First, is your Python new enough?
+
+# %%
+import sys
+
+print(sys.version_info >= (3, 11))
+
+# %% [markdown]
+# Second, are the books here? The labs read 38 plays and the Chinese novel 三国演义
+# (*Romance of the Three Kingdoms*).
+
+# %%
+print(len(list(plays.glob("*.txt"))) == 38 and mrlab.corpus("sanguo").is_file())
+
+# %% [markdown]
+# Third, can Python cut Chinese into words? 我们喜欢月亮 is "we like the moon", written with no spaces.
+
+# %%
+from mrlab.text import tokenizer
+
+print(tokenizer("zh")("我们喜欢月亮") == ["我们", "喜欢", "月亮"])
+
+# %% [markdown]
+# If all three say `True`, you are ready. We try Hadoop near the end of this lab.
+#
+# **When something fails,** here or in any lab, run `mrlab.doctor()` in a new cell. It tries each part
+# of the set-up, Hadoop too, and says what is wrong. Show its report when you ask for help.
+#
+# ## Why one machine is not enough
+#
+# A few lines of plain Python could have counted *Hamlet*. How big is all of Shakespeare?
+
+# %%
+shakespeare = sum(play.stat().st_size for play in plays.glob("*.txt"))
+print(f"{shakespeare:,} bytes")
+
+# %% [markdown]
+# A life's work is about 5 megabytes. A search engine must read far more. Suppose that it has
+# collected 20 billion web pages, of 20,000 bytes each.
+
+# %%
+web = 20e9 * 20_000
+print(f"{web / 1e12:.0f} terabytes, or {web / shakespeare / 1e6:.0f} million Shakespeares")
+
+# %% [markdown]
+# That is 400 terabytes. A hard disk reads about 200 megabytes a second.
+#
+# **Predict:** how long does it take to read those pages once, at that speed? Minutes, hours or weeks?
+
+# %%
+DAY = 24 * 60 * 60  # In seconds
+seconds = web / 200e6
+print(f"{seconds / DAY:.1f} days")
+
+# %% [markdown]
+# More than three weeks, just to read. Faster code can't help, since the program waits for the disk.
+# But many disks can read at once. Share the pages among a **cluster** of 1,000 machines.
+
+# %%
+machines = 1000
+print(f"{seconds / machines / 60:.0f} minutes")
+
+# %% [markdown]
+# Now it takes 33 minutes, if each machine has its share on its own disk. What if the pages lay on one
+# file server, behind a network link of 10 gigabits a second?
+
+# %%
+link = 10e9 / 8  # Bytes a second
+print(f"{web / link / DAY:.1f} days")
+
+# %% [markdown]
+# The 1,000 machines would wait 3.7 days for their data. So we keep the data spread over the cluster,
+# and **send the program to the data**. A program is only a few kilobytes.
+#
+# A cluster brings a new problem. Suppose that a machine breaks down once in three years.
+#
+# **Predict:** how often does a machine break down somewhere in our cluster?
+
+# %%
+failures_a_day = machines / (3 * 365)
+print(f"{failures_a_day:.1f} failures a day")
+
+# %% [markdown]
+# Nearly every day. So a program for a cluster must divide the work, run it near the data, gather the
+# results and redo the work of broken machines. Nobody wants to write all that for each new question.
+#
+# **MapReduce** is a bargain. You write your program as two small functions, and a framework does the
+# rest. **Hadoop** is the best-known such framework.
+#
+# ## Your first job
+#
+# Here are the two functions for counting words. The **mapper** gets one line, and yields `(word, 1)`
+# for each word in it. The **reducer** gets one word with all its ones, and adds them up.
+#
+# The first line, `%%job`, saves the cell as a file, which can be sent to other machines. So a job
+# can't see the notebook's variables, and needs its own imports.
 
 # %%
 # %%job
-import re
-
 from mrjob.job import MRJob
 
 
-class WordCount(MRJob):
+class FirstJob(MRJob):
     def mapper(self, _, line):
-        for word in re.findall(r"[a-z']+", line.lower()):
+        for word in line.lower().split():
             yield word, 1
 
     def reducer(self, word, counts):
         yield word, sum(counts)
 
 
-# %%
-counts = mrlab.run(WordCount, hamlet)
-counts.to_frame().nlargest(5, "value")
-
 # %% [markdown]
-# *The* wins, as it does in almost any English text. Such **stop words** say nothing about the play.
-# The course's own `wordcount` job can leave them out, and it sorts its result.
+# The cell shows nothing, but `mr_first_job.py` appears in the file list. Run the job on two short
+# lines, and look at its **trace**: the data at each stage.
 
 # %%
-stopwords = mrlab.corpus("stopwords-en")
-mrlab.run("wordcount", hamlet, args=["--stopwords", stopwords])
+mrlab.run(FirstJob, mrlab.lines(["the cat sat down", "the cat left"])).trace
 
 # %% [markdown]
-# Now the words are those of this play: its prince, his king and his friend.
+# Read it from left to right. Each line went to its own copy of the mapper, as if on its own machine.
+# The **shuffle** brought the ones of each word together, and the reducer added them: *the* and *cat*
+# get 2. Lab 01 takes this picture apart.
 #
-# **Your turn.** Change `hamlet.txt` to `macbeth.txt` and run the cells again. For a text of your
-# own, drag it into the file list on the left and give its name: `mrlab.run(WordCount, "mine.txt")`.
+# The same job runs on a whole play.
+
+# %%
+here = mrlab.run(FirstJob, hamlet)
+here.to_frame().nlargest(3, "value")
+
+# %% [markdown]
+# This job keeps the stop words, so *the* wins, with 1,136. The numbers on the left are row numbers.
+#
+# ## The five programs of this course
+#
+# The course is built on five classic Hadoop exercises. `mrlab` has each one ready, under a name. You
+# will run them now, and build them in the labs. You need no Chinese: every example is translated.
+#
+# ### 1. `wordcount`: which words occur, and how often?
+#
+# You have met this one. The corpus `"tiny"` is four lines about a cat and a dog.
+
+# %%
+tiny = mrlab.corpus("tiny")
+word_counts = mrlab.run("wordcount", tiny, args=["--stopwords", stop_list])
+word_counts.pairs
+
+# %% [markdown]
+# The cat leads with 4. The stop words are gone, and the list is sorted by count. Lab 03 shows how.
+#
+# ### 2. `topn`: the most frequent words of a Chinese text
+#
+# Chinese has no spaces, so this job must first find the words. `"tiny-zh"` is four lines about a
+# weekend, a park and the moon.
+
+# %%
+tiny_zh = mrlab.corpus("tiny-zh")
+top_chinese = mrlab.run("topn", tiny_zh, args=["--language", "zh", "--top", "3"])
+top_chinese.pairs
+
+# %% [markdown]
+# 我们 (we) and 月亮 (moon) occur three times, and 公园 (park) twice. This is the work of labs 04 and 05.
+#
+# ### 3. `topn-counts`: the highest of counts that you already have
+#
+# One job's output can be another job's input. This job reads the counts of program 1.
+
+# %%
+top_counts = mrlab.run("topn-counts", word_counts, args=["--top", "2"])
+top_counts.pairs
+
+# %% [markdown]
+# *Cat* and *dog* remain; *dog* wins its tie by the alphabet. Lab 06 finds the top few without sorting
+# all the rest.
+#
+# ### 4. `index`: which titles hold this word?
+#
+# An **inverted index** lists, for each word, the places where it occurs, as the index of a book does.
+# We index 150 invented song titles, and look up 星星 (star).
+
+# %%
+songs = mrlab.corpus("songs")
+index = mrlab.run("index", songs)
+index.to_frame().query("token == '星星'").head(3).round(2)
+
+# %% [markdown]
+# The first three hits are 星星迟到了 (The Stars Are Late), 星星掉进茶杯 (A Star Fell into the Teacup)
+# and 星星便利店 (The Star Corner Shop). The weight says how much the word matters in its title.
+#
+# The warning is expected: 爱 (Love), 雨 (Rain) and 风 (Wind) are too short to be indexed. Lab 07 builds
+# this index, and looks into that.
+#
+# ### 5. `tfidf`: what is each text about?
+#
+# **TF-IDF** gives a word a high weight when it is frequent in one text and rare in the others. We
+# weigh the words of 60 short posts. Post `p06` says: "Exam tomorrow. Tonight I revise databases in
+# the library. I hope the exam goes well."
+
+# %%
+posts = mrlab.corpus("posts")
+weights = mrlab.run("tfidf", posts)
+weights.to_frame().query("id == 'p06'").head(3).round(2)
+
+# %% [markdown]
+# 考试 (exam) weighs 0.82, twice as much as 今晚 (tonight) or 复习 (revise). The job has found the subject
+# of the post. Lab 09 builds it.
+#
+# ## On Hadoop
+#
+# So far, every job ran in the **simulator**, which follows Hadoop's rules inside your notebook. It is
+# quick, and it can show you each record. With `engine="hadoop"`, the same job runs on real Hadoop:
+# `mrlab` starts a cluster of one machine, this one.
+#
+# Hadoop needs Java. Without it, a cell that starts with `%%hadoop` says that it was skipped and how to
+# enable it, and the rest of the lab still works. Allow a minute for this cell, and more if Hadoop must
+# first be fetched.
+
+# %%
+# %%hadoop
+there = mrlab.run(FirstJob, hamlet, engine="hadoop")
+mrlab.compare(here, there)
+
+# %% [markdown]
+# When the cell runs, `compare` says `Same`: Hadoop wrote exactly the bytes that the simulator wrote.
+# Hadoop is much slower here. It spends many seconds setting up each job, which pays off only on big
+# data.
+#
+# Now all five programs, each compared with its result above. **This takes a couple of minutes.**
+# You can read on while it runs.
+
+# %%
+# %%hadoop
+for name, data, args, simulated in [
+    ("wordcount", tiny, ["--stopwords", stop_list], word_counts),
+    ("topn", tiny_zh, ["--language", "zh", "--top", "3"], top_chinese),
+    ("topn-counts", word_counts, ["--top", "2"], top_counts),
+    ("index", songs, [], index),
+    ("tfidf", posts, [], weights),
+]:
+    on_hadoop = mrlab.run(name, data, args=args, engine="hadoop")
+    print(f"{name:12}", mrlab.compare(simulated, on_hadoop))
+
+# %% [markdown]
+# With Hadoop, you get `Same` five times, and the warning about the three short titles again. That is
+# how every lab works: write a job, watch it in the simulator, then run it unchanged on Hadoop.
+#
+# The cluster stops by itself when it has been idle for a while. `mrlab.hadoop.stop()` stops it at once.
+#
+# ## How the checks work
+#
+# Labs 01 to 10 end with exercises. Each has a cell for your answer, and under it a cell like this:
+#
+# ```python
+# mrlab.exercises.check("01-word-pairs", WordPairs)
+# # Stuck? Take the # off a line:
+# # mrlab.exercises.hint("01-word-pairs")
+# # mrlab.exercises.solution("01-word-pairs")
+# ```
+#
+# Edit your answer, **run its cell**, and then run the check. It says one of three things.
+#
+# | The check says | It means |
+# |---|---|
+# | `Not tried yet` | The answer is still as we gave it. Did you run its cell after your edit? |
+# | `Incorrect` | It shows an input, the output expected and yours, and often a tip. |
+# | `Correct` | Your answer passed the example, and other inputs too. |
+#
+# A check also **audits** a job: it reruns it in other ways that a cluster might choose, to see that the
+# answer stays the same. Check as often as you like. Nothing is recorded or sent anywhere.
+#
+# ## The labs
+#
+# Each lab takes about 90 minutes. Take them in order.
+#
+# | Lab | You will |
+# |---|---|
+# | [01 · Map, shuffle, reduce](01-map-shuffle-reduce.ipynb) | count words by hand, and then as a job |
+# | [02 · Inside Hadoop](02-inside-hadoop.ipynb) | see how a cluster stores files and runs tasks |
+# | [03 · Stop words and sorting](03-stop-words-and-sorting.ipynb) | build `wordcount` |
+# | [04 · Counting Chinese words](04-counting-chinese-words.ipynb) | find words in text with no spaces |
+# | [05 · Top-N Chinese words](05-top-n-chinese-words.ipynb) | build `topn` |
+# | [06 · Top-N with a priority queue](06-top-n-priority-queue.ipynb) | build `topn-counts` |
+# | [07 · Inverted index](07-inverted-index.ipynb) | build `index` |
+# | [08 · When jobs go wrong](08-when-jobs-go-wrong.ipynb) | mend jobs that fail only on a cluster |
+# | [09 · TF-IDF](09-tf-idf.ipynb) | build `tfidf` |
+# | [10 · A search engine](10-search-engine.ipynb) | put it all together to search a novel |
+#
+# ## Summary
+#
+# - One disk needs weeks to read what 1,000 disks read in half an hour.
+# - On a cluster, the program goes to the data, and broken machines are normal.
+# - With MapReduce, you write a mapper and a reducer. The framework does the rest.
+# - `mrlab.run` runs a job in the simulator or on Hadoop, and `mrlab.compare` compares the results.
+# - When something fails, run `mrlab.doctor()`. On Binder, download your notebook before you leave.
+#
+# ## Key terms
+#
+# | term | 中文 | meaning |
+# |---|---|---|
+# | kernel | 内核 | the Python process that runs a notebook's cells |
+# | corpus | 语料库 | a collection of text |
+# | stop word | 停用词 | a common word that we leave out |
+# | cluster | 集群 | many machines that work as one |
+# | job | 作业 | a MapReduce program, run on some input |
+# | mapper | 映射函数 | turns one line of input into pairs |
+# | reducer | 归约函数 | turns a key and all its values into results |
+# | simulator | 模拟器 | runs a job by Hadoop's rules, inside your notebook |
+#
+# ## Try it
+#
+# These have no checks. Change a cell above, and run it and the cells after it. You can leave out the
+# `%%hadoop` cells.
+#
+# 1. In *A first result*, change `hamlet.txt` to `macbeth.txt`. Can you find the witches in the cloud?
+# 2. In the cell that makes `counts`, delete `args=[...]`. What could you tell about the play from that cloud?
+# 3. Change `machines` until the web is read in 5 minutes. How many failures a day must you expect then?
+# 4. In `FirstJob`, change `yield word, 1` to `yield word[0], 1`. Predict what the job now counts, and
+#    then look at the trace.
+#
+# ## Your own file
+#
+# Drag a text file into the file list, beside this notebook. Then run this in a new cell, with your
+# file's name:
+#
+# ```python
+# mine = mrlab.run("wordcount", "my-book.txt", args=["--stopwords", stop_list])
+# mrlab.charts.word_cloud(mine)
+# ```
+#
+# For Chinese, use `args=["--language", "zh", "--stopwords", mrlab.corpus("stopwords-zh")]`.
+# If the file is not UTF-8, name its encoding too, such as `encoding="gb18030"`.
+# Binder is a public service, so upload nothing private there.
+#
+# Next: [01 · Map, shuffle, reduce](01-map-shuffle-reduce.ipynb)
