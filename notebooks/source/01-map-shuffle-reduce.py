@@ -1,0 +1,622 @@
+# %% [markdown]
+# # 01 · Map, shuffle, reduce
+#
+# **How many different words did Shakespeare use? And how few of them make up half of his plays?**
+#
+# **You will learn to**
+#
+# - count words in three phases, map, shuffle and reduce, with plain functions;
+# - write the same program as a job, and read its trace;
+# - say how splits divide the input, and how partitions divide the keys;
+# - shrink the shuffle with a combiner, without changing the answer.
+
+# %%
+import mrlab
+
+# %% [markdown]
+# ## Counting on one machine
+#
+# We start with a text small enough to count by eye.
+
+# %%
+tiny = mrlab.corpus("tiny")
+lines = tiny.read_text(encoding="utf-8").splitlines()
+lines
+
+# %% [markdown]
+# Four lines, with a cat in each. In everyday Python, you would count their words like this.
+
+# %%
+from collections import Counter
+
+Counter(word for line in lines for word in line.split())
+
+# %% [markdown]
+# *The* occurs 5 times and *cat* 4 times. Keep those two numbers in mind: they are our test.
+#
+# This program has one loop and one table, which every word must update. A thousand machines can't
+# share one table without queuing for it. MapReduce cuts the work into pieces that share nothing.
+#
+# ## Map
+#
+# The **mapper** gets one line and knows nothing of the others. For each word it reports "I saw this
+# once", as a pair of a **key** and a **value**. Such a pair is also called a **record**.
+
+
+# %%
+def mapper(line):
+    for word in line.split():
+        yield word, 1
+
+
+# %% [markdown]
+# `yield` is like `return`, but the function goes on, so it can give many results. `list` collects them.
+
+# %%
+list(mapper("the cat sat on the mat"))
+
+# %% [markdown]
+# Six words give six pairs. *The* has two pairs: this mapper adds nothing up.
+# The **map phase** calls the mapper on every line.
+
+# %%
+pairs = mrlab.map_phase(mapper, lines)
+print(len(pairs), "pairs:", pairs)
+
+# %% [markdown]
+# There are 21 pairs, one for each word of the text. No call needed another's result, so four machines
+# could have taken a line each.
+#
+# ## Shuffle
+#
+# The four pairs for *cat* are scattered through that list. The **shuffle** brings together all the
+# values of each key. Despite its name, there is nothing random in it. Let us do one key by hand.
+
+# %%
+[value for key, value in pairs if key == "cat"]
+
+# %% [markdown]
+# Four ones. You never have to write the shuffle: the framework does it, for all keys at once.
+
+# %%
+groups = mrlab.shuffle(pairs)
+groups
+
+# %% [markdown]
+# The 21 pairs have become 9 groups. The keys are in order, because the shuffle works by sorting: that
+# puts equal keys next to each other.
+#
+# ## Reduce
+#
+# The **reducer** gets one key with all its values, and knows nothing of the other keys.
+
+
+# %%
+def reducer(word, counts):
+    yield word, sum(counts)
+
+
+# %% [markdown]
+# The **reduce phase** calls it once for each group.
+
+# %%
+mrlab.reduce_phase(reducer, groups)
+
+# %% [markdown]
+# *The* 5 and *cat* 4, as `Counter` said. That is all of MapReduce:
+#
+# | phase | takes | gives | written by |
+# |---|---|---|---|
+# | map | `"the cat ran"` | `("the", 1)`, `("cat", 1)`, `("ran", 1)` | you |
+# | shuffle | all the pairs | `("cat", [1, 1, 1, 1])`, ... | the framework |
+# | reduce | `"cat", [1, 1, 1, 1]` | `("cat", 4)` | you |
+#
+# To design a job, ask: **what must meet in one place?** Make that the key.
+#
+# **Predict:** we keep the reducer, but make the key a word's first letter. What does `"a"` get?
+
+
+# %%
+def first_letters(line):
+    for word in line.split():
+        yield word[0], 1
+
+
+# %%
+mrlab.reduce_phase(reducer, mrlab.shuffle(mrlab.map_phase(first_letters, lines)))
+
+# %% [markdown]
+# It gets 3: *a* twice and *after* once. A new key has answered a new question.
+#
+# ## The same thing as a job
+#
+# Hadoop can't call a function in your notebook. It needs a file that it can send to each machine.
+# The library **mrjob** gives that file a form: a class, with our two functions as its methods.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+
+class CountWords(MRJob):
+    def mapper(self, _, line):
+        for word in line.split():
+            yield word, 1
+
+    def reducer(self, word, counts):
+        yield word, sum(counts)
+
+
+# %% [markdown]
+# Three things are new.
+#
+# - `%%job` saves the cell as a file. A job sees none of the notebook's variables or imports.
+# - A mapper also gets a key. A line of text has none, so we name it `_` and ignore it.
+# - `counts` is no longer a list, since it may be too long for memory. You can loop over it **once**,
+#   and it has no `len`.
+#
+# `mrlab.run` does all three phases.
+
+# %%
+result = mrlab.run(CountWords, tiny)
+result.pairs
+
+# %% [markdown]
+# The same nine counts. The **trace** shows how they came about.
+
+# %%
+result.trace
+
+# %% [markdown]
+# Each key has a colour. Follow *cat* from left to right: four pairs, one group, one line of output.
+# In a cell of your own, `result.trace.explore()` lets you step through the stages.
+#
+# But the figure has two boxes under Map, and we wrote one mapper. Why?
+#
+# ## Splits: dividing the input
+#
+# Hadoop cuts the input into ranges of bytes, called **splits**. Each split goes to one **map task**: a
+# running copy of your job, which calls the mapper on each line of the split. Tasks can run on
+# different machines.
+#
+# A big file gets a split for each 128 MB. A small input is cut in two, and ours has 80 bytes.
+
+# %%
+data = tiny.read_bytes()
+data[:40], data[40:]
+
+# %% [markdown]
+# The cut falls inside line 2, and even inside the word *the*.
+#
+# **Predict:** our count of *the* was right. So which task read line 2?
+
+# %%
+result.trace.to_frame("input")
+
+# %% [markdown]
+# Task 0 read all of it. A task reads past the end of its split to finish its last line, and the next
+# task skips that piece. So a mapper always gets whole lines, and each line goes to just one task.
+#
+# Hadoop's settings go in `jobconf`. Let us ask for four map tasks.
+
+# %%
+four_maps = mrlab.run(CountWords, tiny, jobconf={"mapreduce.job.maps": 4})
+print(four_maps.pairs == result.pairs)
+
+# %% [markdown]
+# The answer is the same, and it must be: on a cluster, you don't choose where the cuts fall.
+#
+# ## Partitions: dividing the keys
+#
+# So far, one **reduce task** has done all the adding. To share that work between two, we must divide
+# the pairs. The obvious way is to deal them out like cards: one for you, one for me.
+#
+# **Predict:** will the counts be right?
+
+# %%
+for share in pairs[0::2], pairs[1::2]:
+    print(mrlab.reduce_phase(reducer, mrlab.shuffle(share)))
+
+# %% [markdown]
+# No. *Cat* has two counts, 1 and 3, and neither is the right one. **All the pairs of a key must go to the
+# same reduce task.**
+#
+# Map tasks can't talk to each other, so they need a rule that depends on the key alone. Turn the key
+# into a number, its **hash**. Divide by the number of reduce tasks, and take the remainder.
+
+
+# %%
+def partition(word, reducers):
+    return sum(word.encode()) % reducers
+
+
+# %% [markdown]
+# Our hash is the sum of the word's bytes. Each task takes the pairs whose remainder is its number.
+
+# %%
+for task in 0, 1:
+    share = [(word, one) for word, one in pairs if partition(word, 2) == task]
+    print(mrlab.reduce_phase(reducer, mrlab.shuffle(share)))
+
+# %% [markdown]
+# Now each word is in one place, with its full count. A reduce task's share of the keys is its
+# **partition**. Hadoop does the same, with a hash of its own. We only say how many tasks we want.
+
+# %%
+two_reducers = {"mapreduce.job.reduces": 2}
+shared = mrlab.run(CountWords, tiny, jobconf=two_reducers)
+for name, content in shared.parts.items():
+    print(name, content.decode(), sep="\n")
+
+# %% [markdown]
+# Each reduce task writes a **part file** of its own. A line holds a key, a tab and a value, written
+# as JSON, hence the quotes. Each file is sorted, but the two together are not: *after* comes after *the*.
+#
+# Why is *cat* in `part-00001`? The trace can follow one key.
+
+# %%
+shared.trace.follow("cat")
+
+# %% [markdown]
+# The hash of *cat* leaves the remainder 1. Both map tasks work that out alone, and both send their
+# pairs to reduce task 1.
+#
+# ## The combiner: sending less
+#
+# On a cluster, the lines from Map to Shuffle cross the network. That is often the slowest part of a
+# job. Task 0 sends `("the", 1)` four times, when one `("the", 4)` would do.
+#
+# A **combiner** is a small reducer that runs inside a map task, on that task's pairs, before they are
+# sent. Here is a student's job with a combiner. Its reducer counts the values, since "they are all
+# ones anyway".
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+
+class CountOnes(MRJob):
+    def mapper(self, _, line):
+        for word in line.split():
+            yield word, 1
+
+    def combiner(self, word, counts):
+        yield word, sum(counts)
+
+    def reducer(self, word, counts):
+        yield word, len(list(counts))
+
+
+# %% [markdown]
+# **Predict:** what count does this job give for *the*?
+
+# %%
+wrong = mrlab.run(CountOnes, tiny)
+wrong.pairs
+
+# %% [markdown]
+# It gives 2, not 5, and no error warns us. Follow the key to see why.
+
+# %%
+wrong.trace.follow("the")
+
+# %% [markdown]
+# After the combiner, the values are no longer ones. The reducer got 4 and 1, and counted two values.
+#
+# Without its combiner, this job would be right. But a combiner is only an offer: **Hadoop may run it
+# once, many times or never**, and the answer must be the same each time. The mend is to `sum` in the
+# reducer too. A sum of sums is the sum, however the values are grouped.
+
+# %%
+sum([1, 1, 1, 1, 1]), sum([4, 1]), sum([2, 2, 1])
+
+# %% [markdown]
+# It is 5 with no combiner, with ours, or with one that ran on smaller pieces.
+#
+# Before we turn to real text, our mapper needs a mend as well. `split` cuts only at white space.
+
+# %%
+line = "The king, the King's to blame."
+line.split()
+
+# %% [markdown]
+# `The` and `the` would be two keys, and `king,` would keep its comma. The course's **tokenizer** is a
+# function that finds the words of a line.
+
+# %%
+from mrlab.text import tokenizer
+
+words = tokenizer("en")
+words(line)
+
+# %% [markdown]
+# The capitals and the punctuation are gone, and *king's* stays one word. Here is the job with both
+# mends.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import tokenizer
+
+words = tokenizer("en")
+
+
+class CountAndCombine(MRJob):
+    def mapper(self, _, line):
+        for word in words(line):
+            yield word, 1
+
+    def combiner(self, word, counts):
+        yield word, sum(counts)
+
+    def reducer(self, word, counts):
+        yield word, sum(counts)
+
+
+# %% [markdown]
+# One right run proves little. `mrlab.audit` reruns a job in other ways that Hadoop may choose, and
+# reports if the answer changes.
+
+# %%
+mrlab.audit(CountAndCombine, tiny)
+
+# %% [markdown]
+# The audit finds nothing wrong. The checks of your exercises use it too.
+# Here is the whole of MapReduce in one figure.
+
+# %%
+mrlab.run(CountAndCombine, tiny, jobconf=two_reducers).trace
+
+# %% [markdown]
+# Two splits feed two map tasks. Their combiners turn 21 pairs into 12. Those are partitioned between
+# two reduce tasks, which write two part files. *The* is 5 and *cat* is 4 again.
+#
+# ## All of Shakespeare
+#
+# The job is ready for our question. Given a folder, it reads every file in it. This takes a few seconds.
+
+# %%
+plays = mrlab.corpus("shakespeare")
+counts = mrlab.run(CountAndCombine, plays, jobconf={"mapreduce.job.reduces": 3})
+counts.counters["Map-Reduce Framework"]
+
+# %% [markdown]
+# These **counters** are the framework's tally of the job. The mappers read 189,655 lines and found
+# 907,975 words. The reducers wrote one record for each key, so the 38 plays have
+# **25,449 different words**.
+# (We count *king* and *kings* as two, and names count too.)
+#
+# What did the combiner save?
+
+# %%
+tally = counts.counters["Map-Reduce Framework"]
+saved = 1 - tally["Reduce input records"] / tally["Map output records"]
+print(f"{saved:.0%} fewer records in the shuffle")
+
+# %% [markdown]
+# The shuffle carried 137,266 records, which is 85% fewer. That is still more than one for each key,
+# because a combiner sees only its own task. A split never spans two files, so each play had a map
+# task, and *the* was sent 38 times.
+#
+# **Predict:** which three words did Shakespeare use most?
+
+# %%
+mrlab.charts.top_words(counts, 10)
+
+# %% [markdown]
+# *The* leads with 28,852, ahead of *and* and *I*. All ten are little words, which would be common in any
+# English play. How many words must we take, from the top down, to cover half of the text?
+
+# %%
+ranked = counts.to_frame()["value"].sort_values(ascending=False)
+covered = ranked.cumsum() / ranked.sum()
+print((covered < 0.5).sum() + 1, "words make up half of the text")
+print((ranked == 1).sum(), "words occur only once")
+
+# %% [markdown]
+# Just **90 words make up half of Shakespeare**, while 9,637 words occur only once. The next chart has
+# every word, from the commonest on the left to the rarest on the right.
+
+# %%
+mrlab.charts.rank_frequency(counts)
+
+# %% [markdown]
+# On both axes, each mark is ten times the one before. The dashed line is **Zipf's law**: the word of
+# rank *r* occurs about 1/*r* times as often as the first. Shakespeare's words bulge above it, but fall
+# in much the same way. At rank 100 a word occurs about 1,000 times, and at rank 1,000 about 100 times.
+#
+# This is why the combiner saved so much: most pairs repeat a few keys.
+#
+# ## On Hadoop
+#
+# Now the same job runs on real Hadoop, unchanged. We count *Hamlet* with two reduce tasks, first in
+# the simulator.
+
+# %%
+hamlet = plays / "hamlet.txt"
+here = mrlab.run(CountAndCombine, hamlet, jobconf=two_reducers)
+here.trace.summary()
+
+# %% [markdown]
+# Two map tasks yield 32,201 pairs. The hash gives the two reduce tasks nearly equal loads: 3,005
+# and 3,069 records.
+# For Hadoop, we add one argument. Allow a minute if the cluster has to start.
+
+# %%
+# %%hadoop
+there = mrlab.run(CountAndCombine, hamlet, jobconf=two_reducers, engine="hadoop")
+mrlab.compare(here, there)
+
+# %% [markdown]
+# Where Hadoop can run, `compare` says `Same`. Hadoop sends each word to the same part file, writes the
+# same bytes and counts the same records. What you saw in the traces is what Hadoop does.
+#
+# ## Summary
+#
+# - The **mapper** turns a line into pairs. The **shuffle** groups the values by key. The **reducer**
+#   turns a group into results.
+# - Choose as the key whatever must meet in one place.
+# - The input is cut into **splits**, one for each map task. A line is never divided.
+# - A key's hash chooses its **partition**. Each reduce task writes one part file, sorted by key.
+# - A **combiner** shrinks the shuffle. The answer must be the same whether it runs once, often or never.
+#
+# ## Key terms
+#
+# | term | 中文 | meaning |
+# |---|---|---|
+# | key-value pair | 键值对 | one record, such as `("cat", 1)` |
+# | map | 映射 | turn each line into pairs |
+# | shuffle | 混洗 | move and sort the pairs, so that each key's values meet |
+# | reduce | 归约 | turn a key and its values into results |
+# | task | 任务 | one running copy of the job, with its share of the data |
+# | split | 输入分片 | the range of input that one map task reads |
+# | partition | 分区 | the keys that one reduce task gets |
+# | hash | 哈希值 | a number worked out from a key |
+# | combiner | 合并器 | a reducer that runs early, on one map task's pairs |
+# | counter | 计数器 | a tally that the framework keeps for a job |
+#
+# ## Exercises
+#
+# Edit the answer cell, run it, and then run the check under it. When a job passes, try it on *Hamlet*:
+# `mrlab.run(WordLengths, hamlet)`.
+#
+# ### Exercise 1: long words
+#
+# This job counts words. Change it to count **word lengths**, and add a combiner. The key is a length,
+# as a number. The value is how many words of the text have that length, repeats included.
+#
+# `To be, or not to be` gives `2 → 5` and `3 → 1`.
+
+# %% exercise="01-word-lengths"
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import tokenizer
+
+words = tokenizer("en")
+
+
+class WordLengths(MRJob):
+    # BEGIN SOLUTION
+    def mapper(self, _, line):
+        for word in words(line):
+            yield len(word), 1
+
+    def combiner(self, length, counts):
+        yield length, sum(counts)
+
+    # STARTER: def mapper(self, _, line):
+    # STARTER:     for word in words(line):
+    # STARTER:         yield word, 1
+    # END SOLUTION
+
+    def reducer(self, key, counts):
+        yield key, sum(counts)
+
+
+# %% [markdown]
+# ### Exercise 2: word pairs
+#
+# Which word follows which? Count the pairs of neighbouring words, called **bigrams**, within each line.
+# Find the words with `words(line)`. The key is the two words with one space between them.
+# Write only the pairs that occur **at least twice** in the whole input, and use a combiner.
+#
+# `To be, or not to be` gives only `"to be" → 2`.
+
+# %% exercise="01-word-pairs"
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import tokenizer
+
+words = tokenizer("en")
+
+
+class WordPairs(MRJob):
+    def mapper(self, _, line):
+        # BEGIN SOLUTION
+        found = words(line)
+        for i in range(len(found) - 1):
+            yield found[i] + " " + found[i + 1], 1
+        # END SOLUTION
+
+    def combiner(self, pair, counts):
+        # BEGIN SOLUTION
+        yield pair, sum(counts)
+        # END SOLUTION
+
+    def reducer(self, pair, counts):
+        # BEGIN SOLUTION
+        total = sum(counts)
+        if total >= 2:
+            yield pair, total
+        # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 3: anagrams
+#
+# *Listen* and *silent* are **anagrams**: the same letters in another order. Find every group of two or
+# more different words that are anagrams of each other. Find the words with `words(line)`.
+#
+# Write one record for each group. Its key is the word that comes first in the alphabet. Its value is
+# the list of the other words, each once, in alphabetical order.
+#
+# `Listen, be silent and enlist` gives only `"enlist" → ["listen", "silent"]`.
+
+# %% exercise="01-anagrams"
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import tokenizer
+
+words = tokenizer("en")
+
+
+class Anagrams(MRJob):
+    def mapper(self, _, line):
+        # BEGIN SOLUTION
+        for word in words(line):
+            yield "".join(sorted(word)), word
+        # END SOLUTION
+
+    def reducer(self, key, values):
+        # BEGIN SOLUTION
+        group = sorted(set(values))
+        if len(group) >= 2:
+            yield group[0], group[1:]
+        # END SOLUTION
+
+
+# %% [markdown]
+# ### Question
+#
+# A word count reads 1,000,000 words, with 10 map tasks and 4 reduce tasks. The word *the* occurs
+# 50,000 times, and is in every split.
+#
+# 1. With no combiner, how many reduce tasks get pairs for *the*, and how many pairs?
+# 2. How many pairs for *the* are shuffled if a combiner runs once in each map task?
+# 3. Describe an input on which a combiner would save nothing.
+
+# %% [markdown] question="01-what-a-combiner-saves"
+# 1. One reduce task gets all 50,000 pairs. The partition depends on the key alone, so more
+#    reduce tasks would not share them.
+# 2. Ten: each map task sends one pair, with its own total.
+# 3. Any input in which no word occurs twice in the same split, such as a list of different ids.
+#    A combiner can merge only pairs that have the same key and come from the same map task.
+
+# %% [markdown]
+# ## Your own file
+#
+# Drag an English text file into the file list, and run this in a new cell. A folder of files works too.
+#
+# ```python
+# mine = mrlab.run(CountAndCombine, "my-book.txt")
+# mrlab.charts.rank_frequency(mine)
+# ```
+#
+# Does your book follow Zipf's law? `mine.save("my-counts")` writes the part files to a new folder.
+# On Binder, download this notebook before you leave.
+#
+# Next: [02 · Inside Hadoop](02-inside-hadoop.ipynb)
