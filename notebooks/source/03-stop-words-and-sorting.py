@@ -1,0 +1,651 @@
+# %% [markdown]
+# # 03 · Stop words and sorting
+#
+# **Does *Romeo and Juliet* speak more of love or of death? And what does Shakespeare speak of most?**
+#
+# **You will learn to**
+#
+# - send a file to every task through the distributed cache;
+# - load it once a task, in a set-up hook;
+# - make the shuffle sort for you, with a comparator and a composite key;
+# - explain why one reducer gives a total order, and two do not;
+# - chain two steps into one job.
+
+# %%
+import mrlab
+
+# %% [markdown]
+# ## What is wrong with a plain count?
+#
+# Remember lab 01: a mapper yields `(word, 1)`, the shuffle groups by word, and a reducer adds up.
+# Here is what such a count gives for the play, worked out in plain Python.
+
+# %%
+from collections import Counter
+
+from mrlab.text import tokenizer
+
+words = tokenizer("en")
+romeo = mrlab.corpus("shakespeare") / "romeo-and-juliet.txt"
+plain = Counter(words(romeo.read_text(encoding="utf-8")))
+
+# %%
+plain.most_common(8)
+
+# %% [markdown]
+# These eight say nothing about the play. Such words are **stop words**, and we want to leave them out.
+# Also, `most_common` sorted for us, in one machine's memory. A job must get its order another way.
+# So this lab has two parts: first filter, then sort.
+#
+# ## Words and stop words, by hand
+#
+# A filter can match only words that were cut properly. Many word counts cut a line at a list of
+# **delimiters**. This list was copied from a Java program, and means "white space or punctuation".
+#
+# **Predict:** which words will it find?
+
+# %%
+import re
+
+line = "The nurse, my sister—she’s asleep."
+re.split(r"[ \\s,.!?]+", line)
+
+# %% [markdown]
+# *Nurse* has become `nur` and `e`. Java needs two backslashes in `\\s`. In a raw Python string they
+# mean a real backslash, and then the letter *s*. The list also lacks the long dash and the curly quote.
+#
+# A list of delimiters is never complete. It is safer to say what a word **is**: a run of letters or
+# digits, perhaps with an apostrophe inside. Our tokenizer does that.
+
+# %%
+words(line)
+
+# %% [markdown]
+# Six whole words, in lower case. Now we need a **stop list**. We write a small one to a file.
+
+# %%
+from pathlib import Path
+
+small_list = Path("lab03-stopwords.txt")
+small_list.write_text("The A My\nOn After\n", encoding="utf-8")
+stopwords = small_list.read_text(encoding="utf-8").split()
+stopwords
+
+# %% [markdown]
+# **Predict:** which words of our line does this list remove?
+
+# %%
+[word for word in words(line) if word not in stopwords]
+
+# %% [markdown]
+# None: `"the"` is not `"The"`. The stop list must be spelt as the tokenizer spells.
+# `read_stopwords` lower-cases it. It also returns a set, which Python searches much faster than a list.
+
+# %%
+from mrlab.text import read_stopwords
+
+stopwords = read_stopwords(small_list)
+[word for word in words(line) if word not in stopwords]
+
+# %% [markdown]
+# *The* and *my* are gone.
+#
+# ## The distributed cache
+#
+# Now put the filter in a mapper. A job can't see the notebook's `stopwords`, so it reads the file
+# itself. We count each reading with a counter of our own, which the framework adds up over all tasks.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import read_stopwords, tokenizer
+
+words = tokenizer("en")
+
+
+class FirstFilter(MRJob):
+    def mapper(self, _, line):
+        stopwords = read_stopwords("lab03-stopwords.txt")
+        self.increment_counter("Stop list", "Times read")
+        for word in words(line):
+            if word not in stopwords:
+                yield word, 1
+
+    def reducer(self, word, counts):
+        yield word, sum(counts)
+
+
+# %% [markdown]
+# **Predict:** the file is right here, beside the notebook. Will the job find it?
+
+# %%
+tiny = mrlab.corpus("tiny")
+try:
+    mrlab.run(FirstFilter, tiny)
+except mrlab.MrlabError as error:
+    print(*str(error).splitlines()[-2:], sep="\n")  # The end of a long message
+
+# %% [markdown]
+# No. On a cluster, a task runs on some other machine, in a folder of its own. Your files are not
+# there, and the simulator is just as strict.
+#
+# Hadoop's **distributed cache** is the mend. You name some small files when you submit the job. Hadoop
+# copies them once to each machine that runs a task, and each task finds them in its folder.
+# `files` takes the name that the task will see, and the file to send.
+
+# %%
+mrlab.run(FirstFilter, tiny, files={"lab03-stopwords.txt": small_list}).pairs
+
+# %% [markdown]
+# The four lines about the cat have lost *the*, *a*, *on* and *after*. Note the difference: the
+# **input** is divided among the tasks, but every task gets the **whole** of a cached file.
+#
+# ## Set-up hooks
+#
+# The job is right, but is it efficient? Let us run it on the play, and send the course's real stop
+# list under the same name.
+#
+# **Predict:** the play is cut into two splits. How many times is the stop list read?
+
+# %%
+stop_list = mrlab.corpus("stopwords-en")
+slow = mrlab.run(FirstFilter, romeo, files={"lab03-stopwords.txt": stop_list})
+slow.counters["Stop list"]
+
+# %% [markdown]
+# 5,272 times: once for every line. On a billion lines, that is a billion readings.
+#
+# A **set-up hook** is a method that a task calls once, before its first record. The mapper's is
+# `mapper_init`; in Java it is `setup`. What it stores in `self` is there for every call of the mapper
+# in that task.
+#
+# We also stop fixing the file's name in the code. `add_file_arg` gives the job an **option**, and puts
+# the file that you name with it in the distributed cache.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import WordCountProtocol, read_stopwords, tokenizer
+
+words = tokenizer("en")
+
+
+class Filter(MRJob):
+    OUTPUT_PROTOCOL = WordCountProtocol  # Write word<TAB>count, with no quotes
+
+    def configure_args(self):
+        super().configure_args()
+        self.add_file_arg("--stopwords")
+
+    def mapper_init(self):
+        self.stopwords = read_stopwords(self.options.stopwords)
+        self.increment_counter("Stop list", "Times read")
+
+    def mapper(self, _, line):
+        for word in words(line):
+            if word not in self.stopwords:
+                yield word, 1
+
+    def reducer(self, word, counts):
+        yield word, sum(counts)
+
+
+# %%
+counts = mrlab.run(Filter, romeo, args=["--stopwords", stop_list])
+counts.counters["Stop list"]
+
+# %% [markdown]
+# Twice, and not once: a hook runs **once a task**, and tasks share no memory. There is also
+# `mapper_final`, which runs after a task's last line, and reducers have both hooks too.
+#
+# We filter in the mapper, so a stop word never reaches the shuffle. How much does that save?
+
+# %%
+kept = counts.counters["Map-Reduce Framework"]["Map output records"]
+print(f"{kept:,} of {plain.total():,} words kept: {kept / plain.total():.0%}")
+
+# %% [markdown]
+# Only 49% is left: the stop words were half of the play. Now look at the start of the output.
+
+# %%
+counts.pairs[:5]
+
+# %% [markdown]
+# It is sorted by word. We want the highest count first.
+#
+# ## Sorting with the shuffle
+#
+# The shuffle always sorts **by key**. So to sort by count, make the count the key. That takes a second
+# round of MapReduce, because no count is known until the first round's reducers have run.
+#
+# We work on six invented counts, written as `Filter` writes them.
+
+# %%
+sample = mrlab.lines(["sword\t9", "love\t100", "tomb\t2", "night\t10", "rose\t9", "moon\t9"])
+
+# %% [markdown]
+# The mapper swaps word and count, and the reducer swaps them back. Neither of them sorts anything.
+#
+# A **protocol** turns lines into pairs, and pairs into lines. With this input protocol, the mapper gets
+# a word and a number in place of `_` and a line.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import WordCountProtocol
+
+
+class SortByCount(MRJob):
+    INPUT_PROTOCOL = WordCountProtocol
+    OUTPUT_PROTOCOL = WordCountProtocol
+
+    def mapper(self, word, count):
+        yield count, word
+
+    def reducer(self, count, words):
+        for word in words:
+            yield word, count
+
+
+# %% [markdown]
+# **Predict:** in which order will the counts 2, 9, 10 and 100 come out?
+
+# %%
+mrlab.run(SortByCount, sample).pairs
+
+# %% [markdown]
+# 10, 100, 2, 9. Between mapper and reducer, a record is a line of text, and Hadoop does not know that
+# our keys are numbers. It sorts them as Python sorts strings.
+
+# %%
+sorted(["2", "9", "10", "100"])
+
+# %% [markdown]
+# The same order: `"10"` comes before `"2"` because `1` comes before `2`.
+#
+# The rule that orders keys is the **comparator**, and we can choose another. This one sees a key as
+# **fields** with tabs between them. Its option `-k1,1nr` means: compare from field **1** to field **1**,
+# as a **n**umber, in **r**everse.
+
+# %%
+COMPARATOR = "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator"
+by_count = {
+    "mapreduce.job.output.key.comparator.class": COMPARATOR,
+    "mapreduce.partition.keycomparator.options": "-k1,1nr",
+}
+mrlab.run(SortByCount, sample, jobconf=by_count).pairs
+
+# %% [markdown]
+# Now the counts go 100, 10, 9, 2. But look at the three words with 9: they are not in alphabetical order.
+#
+# ## Ties and composite keys
+#
+# Those three are the **values** of the key 9. Hadoop sorts keys, and promises no order for values. Watch
+# them when we ask for one map task in place of two. (`|` joins two dicts.)
+
+# %%
+mrlab.run(SortByCount, sample, jobconf=by_count | {"mapreduce.job.maps": 1}).pairs
+
+# %% [markdown]
+# Now *sword* is before *rose*: one input, two answers. On a cluster, the order can change from run to run.
+#
+# The reducer could call `sorted(words)`. But then it must hold all the words of one count in memory,
+# and in a big corpus, millions of words have the count 1. It is better to let the shuffle do it.
+#
+# A **composite key** has several fields. Our mapper writes lines such as `9<TAB>"rose"`, and Hadoop
+# takes the first field as the key. We tell it to take two, and to break ties by the second.
+
+# %%
+by_count_then_word = by_count | {
+    "stream.num.map.output.key.fields": 2,
+    "mapreduce.partition.keycomparator.options": "-k1,1nr -k2,2",
+}
+mrlab.run(SortByCount, sample, jobconf=by_count_then_word).pairs
+
+# %% [markdown]
+# *Moon*, *rose*, *sword*: every record now has one right place. The job's code did not change. Hadoop
+# sorts on both fields, and mrjob still hands the reducer a count with its words.
+#
+# ## Why one reducer?
+#
+# All those runs had one reducer, which is the default. A cluster may be set up to use more.
+#
+# **Predict:** with two reducers, is the output still sorted?
+
+# %%
+two = mrlab.run(SortByCount, sample, jobconf=by_count_then_word | {"mapreduce.job.reduces": 2})
+two.trace
+
+# %% [markdown]
+# Each part file is sorted. Now read one after the other, as a user would.
+
+# %%
+two.pairs
+
+# %% [markdown]
+# *Love*, with the highest count, comes fifth. The hash sends a key to a reducer with no regard to its
+# size, and each reducer sorts only its own share.
+#
+# One order over the whole output is a **total order**. The simple way to get it is to demand
+# **one reducer**.
+#
+# Can one reducer cope? It reads one record for each different word, not for each word of the text.
+
+# %%
+print(f"{plain.total():,} words in the play, {len(counts.pairs):,} records to sort")
+
+# %% [markdown]
+# Only 3,557 records, and a vocabulary grows far more slowly than its text. So we count with as many
+# reducers as we like, and sort with one.
+#
+# ## Chaining steps
+#
+# We have two jobs, and the second reads what the first writes. A job can hold both, as **steps**. Its
+# method `steps` returns a list of `MRStep`s, each of which names its methods and has its own `jobconf`.
+#
+# This is the course's `wordcount`. Read `steps` first: step 1 is `Filter` with a combiner, and step 2
+# is `SortByCount`. The options `--language` and `--user-dict` are for Chinese, in lab 04. So is
+# `INTERNAL_PROTOCOL`, which keeps Chinese readable between the steps.
+
+# %% job="wordcount"
+
+# %% [markdown]
+# The sort settings belong to step 2 alone, since the keys of step 1 are words and not numbers.
+# Run the job on the four lines about the cat, and look at step 1.
+
+# %%
+small = mrlab.run(WordCount, tiny, args=["--stopwords", small_list])
+small.trace.steps[0]
+
+# %% [markdown]
+# The stop words are in the splits, but never leave the mappers. Step 1 writes five counts, sorted by
+# word. Its output is the input of step 2.
+
+# %%
+small.trace.steps[1]
+
+# %% [markdown]
+# The mappers swap, the shuffle sorts, and the one reducer swaps back. *Cat* is first, and the three
+# words with 2 are in alphabetical order. Does that hold however Hadoop runs the job?
+
+# %%
+mrlab.audit(WordCount, tiny, args=["--stopwords", small_list])
+
+# %% [markdown]
+# The audit finds no problem.
+#
+# ## Love or death?
+#
+# Now for the play, with the real stop list.
+
+# %%
+here = mrlab.run(WordCount, romeo, args=["--stopwords", stop_list])
+mrlab.charts.top_words(here, 15)
+
+# %% [markdown]
+# *Romeo*, *Juliet* and *nurse* lead, partly because a speaker's name stands above each speech. *Love* is
+# fourth, and *death* just gets into the chart. As the output is sorted, a word's place in it is its rank.
+
+# %%
+for rank, (word, count) in enumerate(here.pairs, 1):
+    if word in ("love", "death", "hate"):
+        print(f"{word}: {count} times, rank {rank}")
+
+# %% [markdown]
+# **Love beats death by 138 to 72**, nearly two to one. *Hate* is far behind.
+#
+# **Predict:** is *love* also the top word of all 38 plays? This takes a few seconds.
+
+# %%
+plays = mrlab.corpus("shakespeare")
+everything = mrlab.run(WordCount, plays, args=["--stopwords", stop_list])
+mrlab.charts.top_words(everything, 15)
+
+# %% [markdown]
+# No: *lord*, *king* and *sir* lead, and *love* is eighth, with 1,991. *Enter* is sixth, thanks to the
+# stage directions. No stop list suits every text: for plays, you might add *enter* and *exit* to it.
+#
+# How much was left for the one reducer of step 2?
+
+# %%
+for number, step in enumerate(everything.steps, 1):
+    records = step.counters["Map-Reduce Framework"]["Map output records"]
+    print(f"The mappers of step {number} yielded {records:,} records")
+
+# %% [markdown]
+# Step 1 handled 441,952 records, and step 2 only 25,287. The heavy step is the one that many reducers
+# can share.
+#
+# ## On Hadoop
+#
+# On Hadoop, each step is a job of its own, and the files between them lie in HDFS, Hadoop's file
+# system. The stop list travels through the real distributed cache. We compare with `here`, the
+# simulator's result for *Romeo and Juliet*. Allow a minute or two.
+
+# %%
+# %%hadoop
+there = mrlab.run(WordCount, romeo, args=["--stopwords", stop_list], engine="hadoop")
+print(len(there.job_ids), "Hadoop jobs:", there.pairs[:4])
+mrlab.compare(here, there)
+
+# %% [markdown]
+# Where Hadoop can run, it runs two jobs, and `compare` says `Same` for both steps together. Every tie is
+# in the same place. Without the composite key, we could not count on that.
+#
+# ## Summary
+#
+# - Spell the stop list as the tokenizer spells words, keep it in a set, and filter in the mapper.
+# - A task can't see your files. The **distributed cache** gives every task a copy of a small file.
+# - A **set-up hook** such as `mapper_init` runs once a task. Load files there.
+# - The shuffle sorts keys as text. A **comparator** can sort them as numbers, and a **composite key**
+#   breaks ties.
+# - Each reducer sorts only its own part, so one reducer gives a **total order**.
+# - **Steps** chain rounds of MapReduce: each reads the output of the one before.
+#
+# ## Key terms
+#
+# | term | 中文 | meaning |
+# |---|---|---|
+# | stop word | 停用词 | a common word that we leave out |
+# | delimiter | 分隔符 | a character at which text is cut |
+# | distributed cache | 分布式缓存 | copies small files to every task |
+# | set-up hook | 初始化方法 | a method that runs once, at the start of a task |
+# | protocol | 序列化协议 | how pairs are written as lines, and read back |
+# | comparator | 比较器 | the rule by which the shuffle orders keys |
+# | composite key | 组合键 | a key of several fields |
+# | total order | 全排序 | one order across all of the output |
+# | chained steps | 链式作业 | rounds of MapReduce, each reading the last one's output |
+#
+# ## Exercises
+#
+# ### Exercise 1: modern spelling
+#
+# Shakespeare writes *thou* and *hath* for *you* and *has*. Change this word count so that it counts each
+# old word under its modern form. Words that are not in the table stay as they are.
+#
+# The option `--table` names a file with an old word and its modern form on each line, separated by
+# white space. The file may have capital letters and empty lines. Load it in `mapper_init`.
+# All the keys are in lower case.
+#
+# With the line `thou you` in the table, `Thou and you` gives `"and" → 1` and `"you" → 2`.
+
+# %% exercise="03-modern-spelling"
+# %%job
+from pathlib import Path
+
+from mrjob.job import MRJob
+
+from mrlab.text import tokenizer
+
+words = tokenizer("en")
+
+
+class ModernSpelling(MRJob):
+    def configure_args(self):
+        super().configure_args()
+        self.add_file_arg("--table")
+
+    def mapper_init(self):
+        text = Path(self.options.table).read_text(encoding="utf-8")
+        # BEGIN SOLUTION
+        self.modern = {}
+        for row in text.lower().splitlines():
+            if row.strip():
+                old, new = row.split()
+                self.modern[old] = new
+        # END SOLUTION
+
+    def mapper(self, _, line):
+        for word in words(line):
+            # BEGIN SOLUTION
+            yield self.modern.get(word, word), 1
+            # STARTER: yield word, 1
+            # END SOLUTION
+
+    def reducer(self, word, counts):
+        yield word, sum(counts)
+
+
+# %% [markdown]
+# ### Exercise 2: the longest words
+#
+# List the different words of a text, **each once**, with the longest first. Words of the same length come
+# in alphabetical order. The key of the output is the word, and the value is its length. Find the words
+# with `words(line)`. One step is enough; make sure that its order is total on any cluster.
+#
+# `To be, or not to be` gives `"not" → 3`, `"be" → 2`, `"or" → 2`, `"to" → 2`, in that order.
+
+# %% exercise="03-longest-words"
+# %%job
+from mrjob.job import MRJob
+from mrjob.step import MRStep
+
+from mrlab.text import tokenizer
+
+words = tokenizer("en")
+
+SETTINGS = {
+    "mapreduce.job.output.key.comparator.class": (
+        "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator"
+    ),
+    # BEGIN SOLUTION
+    "stream.num.map.output.key.fields": 2,
+    "mapreduce.partition.keycomparator.options": "-k1,1nr -k2,2",
+    "mapreduce.job.reduces": 1,
+    # STARTER: "mapreduce.partition.keycomparator.options": "-k1,1",  # Change this, and add more
+    # END SOLUTION
+}
+
+
+class LongestWords(MRJob):
+    def steps(self) -> list[MRStep]:
+        return [MRStep(mapper=self.mapper, reducer=self.reducer, jobconf=SETTINGS)]
+
+    def mapper(self, _, line):
+        # BEGIN SOLUTION
+        for word in words(line):
+            yield len(word), word
+        # END SOLUTION
+
+    def reducer(self, key, values):
+        # BEGIN SOLUTION
+        previous = None
+        for word in values:
+            if word != previous:  # The words come sorted, so repeats are neighbours
+                yield word, key
+            previous = word
+        # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 3: counting the counts
+#
+# How many different words occur just once in a text? How many twice, or ten times? Write a job of
+# **two steps** that answers for every count that occurs. Find the words with `words(line)`.
+#
+# The key is a count, as a number. The value is how many different words have that count. The
+# **lowest count comes first**, in a total order on any cluster.
+#
+# `To be, or not to be, I say` gives `1 → 4` and then `2 → 2`: four words occur once, and two occur twice.
+
+# %% exercise="03-count-of-counts"
+# %%job
+from mrjob.job import MRJob
+from mrjob.step import MRStep
+
+from mrlab.text import tokenizer
+
+words = tokenizer("en")
+
+COMPARATOR = "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator"
+
+
+class CountOfCounts(MRJob):
+    def steps(self) -> list[MRStep]:
+        # BEGIN SOLUTION
+        lowest_first = {
+            "mapreduce.job.output.key.comparator.class": COMPARATOR,
+            "mapreduce.partition.keycomparator.options": "-k1,1n",
+            "mapreduce.job.reduces": 1,
+        }
+        return [
+            MRStep(mapper=self.find_words, combiner=self.add, reducer=self.add),
+            MRStep(mapper=self.key_by_count, reducer=self.add, jobconf=lowest_first),
+        ]
+        # STARTER: return [MRStep(mapper=self.find_words)]  # Finish this step, and add another
+        # END SOLUTION
+
+    def find_words(self, _, line):
+        for word in words(line):
+            yield word, 1
+
+    # BEGIN SOLUTION
+    def key_by_count(self, word, count):
+        yield count, 1
+
+    def add(self, key, numbers):
+        yield key, sum(numbers)
+
+    # END SOLUTION
+
+
+# %% [markdown]
+# ### Question
+#
+# A job must sort ten billion `(word, count)` records by count, highest first. That is too much for one
+# reducer.
+#
+# 1. Why does asking for ten reducers not give one sorted list?
+# 2. Suppose that you could replace the hash with any rule for choosing a record's reducer. Which rule
+#    would make the ten part files, read in order, one sorted list?
+# 3. Most words have the count 1. What trouble does that make for your rule?
+
+# %% [markdown] question="03-sorting-with-many-reducers"
+# 1. The hash ignores the order of keys, so each reducer gets high and low counts alike. Each part
+#    file is sorted, but their ranges overlap.
+# 2. Partition by range: the highest counts go to reducer 0, the next range to reducer 1, and so on.
+#    Every record of one part then comes before every record of the next.
+# 3. With ranges of equal width, the last reducer gets nearly everything. Choose the boundaries from
+#    a sample of the keys, and put them on the composite key (count, word), so that the words with
+#    the count 1 can be shared among several reducers. Hadoop's TotalOrderPartitioner works with
+#    such sampled boundaries.
+
+# %% [markdown]
+# ## Your own file
+#
+# Drag a text and a stop list into the file list. The stop list is a UTF-8 file of words, with any white
+# space between them. Then run this in a new cell:
+#
+# ```python
+# mine = mrlab.run(WordCount, "my-book.txt", args=["--stopwords", "my-stopwords.txt"])
+# mine.to_frame().to_csv("my-counts.csv", index=False)
+# mrlab.charts.top_words(mine)
+# ```
+#
+# To start from the course's list, `print(stop_list.read_text())` and copy it. Then add the words in your
+# chart that tell you nothing, and run the job again.
+#
+# Next: [04 · Counting Chinese words](04-counting-chinese-words.ipynb)
