@@ -1,0 +1,665 @@
+# %% [markdown]
+# # 04 · Counting Chinese words
+#
+# **Which name occurs more often in 三国演义 (*Romance of the Three Kingdoms*): that of the warlord 曹操
+# (Cao Cao), or that of his rival, the strategist 孔明 (Kongming)?**
+#
+# It sounds like one more word count. But Chinese has no spaces between its words, and our first
+# answer will be wrong. You need no Chinese for this lab: every example is translated.
+#
+# **You will learn to**
+#
+# - cut Chinese text into words, by hand and with the library jieba;
+# - find a segmenter's mistakes, and mend them with a user dictionary;
+# - recognise a wrong encoding, and read a GBK file;
+# - say what must travel to a worker before it can `import jieba`.
+
+# %%
+import mrlab
+
+# %% [markdown]
+# ## Where does a word end?
+#
+# Start with four short lines.
+
+# %%
+tiny = mrlab.corpus("tiny-zh")
+print(tiny.read_text(encoding="utf-8"))
+
+# %% [markdown]
+# | line | word by word | meaning |
+# |---|---|---|
+# | 周末我们去公园 | 周末 weekend, 我们 we, 去 go, 公园 park | At the weekend we go to the park. |
+# | 公园的月亮很圆 | 公园 park, 的 's, 月亮 moon, 很 very, 圆 round | The moon in the park is very round. |
+# | 我们喜欢月亮 | 我们 we, 喜欢 like, 月亮 moon | We like the moon. |
+# | 周末我们看月亮 | 周末 weekend, 我们 we, 看 watch, 月亮 moon | At the weekend we watch the moon. |
+#
+# Count by hand: 我们 (we) and 月亮 (moon) occur three times each.
+#
+# **Predict:** by default, the course's `wordcount` job takes a word to be a run of letters and digits.
+# What count will it give for 月亮?
+
+# %%
+mrlab.run("wordcount", tiny).pairs
+
+# %% [markdown]
+# None at all. With no spaces to stop at, each line became one long "word". There was no error, only
+# a useless answer.
+#
+# We could count single characters instead:
+
+# %%
+list("我们喜欢月亮")
+
+# %% [markdown]
+# Now 月亮 (moon) has fallen apart into 月 (moon, or month) and 亮 (bright). Most Chinese words have
+# two characters, and some have one, three or four. Finding where they end is called **segmentation**.
+#
+# ## A segmenter in six lines
+#
+# Take a dictionary. Cut off the longest word that the text starts with, and repeat. If no word fits,
+# cut off one character. This is **forward maximum matching**.
+
+
+# %%
+def forward(text, dictionary):
+    while text:
+        starts = [word for word in dictionary if text.startswith(word)]
+        word = max(starts, key=len, default=text[0])
+        yield word
+        text = text[len(word) :]
+
+
+# %%
+list(forward("周末我们去公园", {"周末", "我们", "公园"}))
+
+# %% [markdown]
+# Weekend / we / go / park: just as in the table. 去 (go) is not in our dictionary, so it came out as
+# a single character.
+#
+# Here is a harder one. 研究生命的起源 means "to study the origin of life": 研究 study, 生命 life,
+# 的 's, 起源 origin.
+#
+# **Predict:** the dictionary also holds 研究生 (graduate student). Where will the first cut fall?
+
+# %%
+dictionary = {"研究", "研究生", "生命", "起源"}
+list(forward("研究生命的起源", dictionary))
+
+# %% [markdown]
+# "Graduate student / fate / 's / origin". The longest word was the wrong one, and it stole half of
+# the next word.
+#
+# ## jieba
+#
+# **jieba** (结巴, "to stutter") is a widely used segmenter. Its dictionary has about 350,000 words,
+# each with a frequency. It weighs the ways to cut a sentence, and picks the one whose words are
+# together the most likely. It also guesses at words that it has never seen.
+
+# %%
+import jieba
+
+jieba.setLogLevel("WARNING")  # Hide its progress messages
+jieba.lcut("研究生命的起源")
+
+# %% [markdown]
+# Study / life / 's / origin. The first call took a moment, because jieba had to load its dictionary.
+#
+# Now try a line with punctuation: "We like Python, and like the moon too."
+
+# %%
+jieba.lcut("我们喜欢 Python，也喜欢月亮。")
+
+# %% [markdown]
+# jieba returns *every* piece of the text, even the space, the comma and the full stop. Count these
+# **tokens** as they are, and the commonest "word" of any book will be a comma.
+#
+# `mrlab.text.tokenizer("zh")` gives a function that calls jieba, keeps the tokens that hold a letter
+# or a digit, and lower-cases them.
+
+# %%
+from mrlab.text import tokenizer
+
+words = tokenizer("zh")
+words("我们喜欢 Python，也喜欢月亮。")
+
+# %% [markdown]
+# Only words are left: we / like / python / also / like / moon.
+#
+# ## The job
+#
+# Only the mapper needs to know about Chinese. The shuffle and the reducer see keys, as always.
+# Setting up a segmenter is slow, so we do it in `mapper_init`, the hook that runs once for each map
+# task, and not once for each line.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import tokenizer
+
+
+class ChineseCount(MRJob):
+    def mapper_init(self):
+        self.words = tokenizer("zh")
+
+    def mapper(self, _, line):
+        for word in self.words(line):
+            yield word, 1
+
+    def reducer(self, word, counts):
+        yield word, sum(counts)
+
+
+# %%
+small = mrlab.run(ChineseCount, tiny)
+small.trace
+
+# %% [markdown]
+# Follow 月亮 (moon) from left to right: three lines each yield a 1, the shuffle brings them together,
+# and the reducer adds them up to 3. That agrees with our count by hand.
+#
+# But look at the Output column, which shows the part file as it is written. Here is its first line:
+
+# %%
+print(small.parts["part-00000"].decode().splitlines()[0])
+
+# %% [markdown]
+# That is 公园 (park), with a count of 2. mrjob writes JSON, which by default spells each Chinese
+# character as `\u` and a number. Nothing is lost, and `small.pairs` decodes it, but no person can
+# read the file.
+#
+# The course's own job, which you met in lab 03, names **protocols** that leave the characters alone.
+# It also takes the language as an option. Find the line that makes the tokenizer.
+
+# %% job="wordcount"
+
+# %%
+chinese = ["--language", "zh"]
+print(mrlab.run(WordCount, tiny, args=chinese).parts["part-00000"].decode())
+
+# %% [markdown]
+# Readable, and sorted by count: 我们 (we) and 月亮 (moon) lead with 3. Notice 很圆 (very round), which
+# our table has as two words. Segmenters disagree with people, and with each other, so always say
+# which one made your counts.
+#
+# ## The whole novel
+#
+# 三国演义 tells of the wars that followed the fall of the Han dynasty, about 1,800 years ago.
+
+# %%
+novel = mrlab.corpus("sanguo")
+text = novel.read_text(encoding="utf-8")
+len(text)
+
+# %% [markdown]
+# It has 596,210 characters. Segmenting them takes several seconds. As in lab 03 we leave out stop
+# words, here such as 之 (of) and 曰 (said).
+
+# %%
+options = [*chinese, "--stopwords", mrlab.corpus("stopwords-zh")]
+first_try = mrlab.run(WordCount, novel, args=options)
+first_try.pairs[:5]
+
+# %% [markdown]
+# Among 将 (a general, or "will"), 人 (person) and 见 (see) we have our answer: 曹操 (Cao Cao) wins with
+# 934, against 831 for 孔明 (Kongming).
+#
+# Or does he? Check a result in a second way whenever you can. A name is easy to search for:
+
+# %%
+text.count("曹操"), text.count("孔明")
+
+# %% [markdown]
+# Cao Cao's count is nearly right: 934 of 941. But Kongming's name is in the text 1,690 times, and the
+# job found only half of them. Where did the rest go?
+
+# %%
+[(word, count) for word, count in first_try.pairs if "孔明" in word][:5]
+
+# %% [markdown]
+# 孔明曰 is "Kongming said", 孔明笑 is "Kongming laughed", 孔明之 is "Kongming's" and 孔明自 is "Kongming
+# himself". jieba glued the name to the next character, and the job faithfully counted each as a word
+# of its own.
+#
+# ## A user dictionary
+#
+# Here is the mistake in one short sentence: "Xuande asked Kongming, saying". 玄德 (Xuande) is
+# Kongming's lord.
+
+# %%
+words("玄德问孔明曰")
+
+# %% [markdown]
+# Two tokens, where we want four: 玄德 Xuande, 问 asked, 孔明 Kongming, 曰 said.
+#
+# A **user dictionary** teaches jieba your own words. It is a UTF-8 file with one word on each line.
+#
+# **Predict:** if we list the two names, will the sentence come out right?
+
+# %%
+from pathlib import Path
+
+names = Path("lab04-names.txt")
+names.write_text("孔明\n玄德\n", encoding="utf-8")
+tokenizer("zh", names)("玄德问孔明曰")
+
+# %% [markdown]
+# Nothing changed. A user dictionary adds candidates, and gives no orders. jieba's own dictionary
+# holds 孔明曰 as a word, and that cut is still the more likely one.
+#
+# To tip the balance, write a **frequency** after each word. We choose a very high one, and add a third
+# hero, 云长 (Yunchang), and Cao Cao, to be fair to him.
+
+# %%
+people = ["孔明", "玄德", "云长", "曹操"]
+names.write_text("".join(f"{name} 1000000\n" for name in people), encoding="utf-8")
+tokenizer("zh", names)("玄德问孔明曰")
+
+# %% [markdown]
+# Xuande / asked / Kongming / said.
+#
+# Every map task needs this file. `--user-dict` is a file option, like `--stopwords`, so the file goes
+# through the distributed cache to each task's working folder.
+
+# %%
+options = [*options, "--user-dict", names]
+counts = mrlab.run(WordCount, novel, args=options)
+
+# %%
+import pandas as pd
+
+before, after = dict(first_try.pairs), dict(counts.pairs)
+rows = [(name, before[name], after[name], text.count(name)) for name in people]
+pd.DataFrame(rows, columns=["name", "first try", "with dictionary", "in the text"])
+
+# %% [markdown]
+# Three names now agree exactly with the search. Kongming has 1,680 of his 1,690: the other ten are
+# inside 诸葛孔明 (Zhuge Kongming), his name with his surname.
+
+# %%
+mrlab.charts.top_words(counts, 10)
+
+# %% [markdown]
+# The answer has turned round: 孔明 (Kongming) has 1,680, and 曹操 (Cao Cao) only 941. And the longest
+# bar is 玄德 (Xuande), whom the first try put behind both. The others are 将 (a general), 人 (person),
+# 见 (see), 将军 (General), 等 (and others), 今 (now) and 操 (Cao).
+#
+# That last bar is a warning. The novel often shortens 曹操 to 操, as in 操曰 (Cao said).
+
+# %%
+text.count("操曰"), text.count("操")
+
+# %% [markdown]
+# "Cao said" alone occurs 330 times, and the character 操 2,816 times, though not always as a name. We have
+# counted *names*. Counting *people* could turn the answer round again, and Exercise 3 makes a start on it.
+#
+# ## A file in another encoding
+#
+# A file holds bytes, and an **encoding** says which bytes stand for which character. Hadoop's text
+# input expects UTF-8. But many Chinese files, above all from Windows, are in an older encoding, **GBK**.
+
+# %%
+for encoding in ["utf-8", "gbk"]:
+    print(encoding, "孔明".encode(encoding).hex(" "))
+
+# %% [markdown]
+# The same two characters are six bytes in UTF-8 and four quite different bytes in GBK. A plain text
+# file does not say which encoding it uses.
+#
+# Let us make such a file, with two lines: "Kongming laughed" and "Zhang He was greatly alarmed".
+
+# %%
+old_file = Path("lab04-gbk.txt")
+old_file.write_bytes("孔明笑\n张郃大惊\n".encode("gbk"))
+
+# %% [markdown]
+# That wrote 16 bytes: two for each of the seven characters, and two line ends.
+#
+# **Predict:** what happens when we count its words?
+
+# %% tags=["raises-exception"]
+mrlab.run(WordCount, old_file, args=chinese)
+
+# %% [markdown]
+# `mrlab` stops, because these bytes are not valid UTF-8. That is the good outcome. mrjob on its own
+# does not stop: it falls back on Latin-1, a Western encoding in which *every* byte is some character.
+# This is what its mapper would get:
+
+# %%
+print(old_file.read_text(encoding="latin-1"))
+
+# %% [markdown]
+# Each Chinese character has become two Western ones. Text that was read in the wrong encoding is
+# called **mojibake**. A job will happily count it:
+
+# %%
+mrlab.run(WordCount, old_file, args=chinese, encoding="latin-1").pairs[:5]
+
+# %% [markdown]
+# No error, and no Chinese. If your counts are full of accented letters, suspect the encoding before
+# you suspect your job.
+#
+# A download page often calls such a file "GB2312". Let us believe it:
+
+# %% tags=["raises-exception"]
+mrlab.run(WordCount, old_file, args=chinese, encoding="gb2312")
+
+# %% [markdown]
+# Line 1 was fine, and line 2 was not. GB2312 is the oldest and smallest of three standards, and it
+# lacks the 郃 of General Zhang He's name. GBK extends GB2312, and **GB18030** extends GBK. So
+# `gb18030` is the one to name for any of them.
+
+# %%
+mrlab.run(WordCount, old_file, args=[*chinese, "--user-dict", names], encoding="gb18030").pairs
+
+# %% [markdown]
+# Chinese again: 大惊 (greatly alarmed), 孔明 (Kongming), 笑 (laughed), and the two halves of 张郃
+# (Zhang He). His name is one more for the user dictionary.
+#
+# `mrlab.run` turned the file into UTF-8 before the job began, so the job needed no change. On a
+# cluster without `mrlab`, convert your files to UTF-8 before you upload them.
+#
+# ## Getting jieba to the workers
+#
+# The simulator runs its tasks in this notebook's Python, where jieba is installed. A cluster runs
+# them on other machines, the **workers**. They have Python, but not your packages, and you are seldom
+# allowed to install any there.
+#
+# We can play a worker without a cluster. This little task looks for packages in the places that it
+# is given, and cuts "We like the moon".
+
+# %%
+TASK = """import sys, tempfile
+sys.path += sys.argv[1:]
+import jieba
+with tempfile.TemporaryDirectory() as empty:
+    jieba.dt.tmp_dir = empty  # A new worker has no cached dictionary
+    print(jieba.lcut("我们喜欢月亮"))"""
+
+# %% [markdown]
+# `bare_worker` runs it in a new Python, whose options `-I -S` hide all installed packages. It prints
+# the task's output, or else the start of its error message.
+
+# %%
+import subprocess
+import sys
+
+
+def bare_worker(*shipped):
+    command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", TASK, *shipped]
+    task = subprocess.run(command, capture_output=True, encoding="utf-8")
+    print(task.stdout.strip() or task.stderr.splitlines()[-1].split(": '")[0])
+
+
+# %%
+bare_worker()
+
+# %% [markdown]
+# This is the classic first failure on a cluster: the job works on your laptop, and every task dies on
+# its `import` line. jieba must be **shipped** with the job.
+#
+# Python can import from a zip file, so let us pack one. We leave out the parts of jieba that we do
+# not use.
+
+# %%
+import shutil
+
+unused = shutil.ignore_patterns("analyse", "lac_small", "posseg", "__pycache__")
+shutil.copytree(jieba.__path__[0], "lab04-packed/jieba", ignore=unused, dirs_exist_ok=True)
+archive = shutil.make_archive("lab04-jieba", "zip", "lab04-packed")
+
+# %% [markdown]
+# **Predict:** will the task run, now that it has the zip file?
+
+# %%
+bare_worker(archive)
+
+# %% [markdown]
+# A new error. The `import` worked, but jieba is code *and data*. It calls `open()` on its dictionary,
+# `lab04-jieba.zip/jieba/dict.txt`, and a zip file is not a directory. On your laptop this mistake can
+# hide, since jieba keeps a cached copy of the dictionary in the temporary folder.
+#
+# So the worker must unpack the archive first:
+
+# %%
+shutil.unpack_archive(archive, "lab04-unpacked")
+bare_worker("lab04-unpacked")
+
+# %% [markdown]
+# We / like / moon, from a Python with nothing installed. Hadoop does this unpacking for you, when you
+# give it the file as an **archive** of the distributed cache. You will do that by hand in lab 07.
+#
+# With `engine="hadoop"`, `mrlab.run` packs and ships all that our job needs:
+#
+# | what | how it reaches a task |
+# |---|---|
+# | the novel | in HDFS, as UTF-8; each map task reads its own split |
+# | the job's file, the stop list, the user dictionary | in an archive, unpacked for each task to read |
+# | the packages mrjob and jieba | in a second archive, also unpacked |
+#
+# It ships no other packages. A job that imports pandas needs pandas on the workers.
+#
+# ## On Hadoop
+#
+# Now all of it at once. We save the whole novel as GBK, as you might have downloaded it.
+
+# %%
+gbk_novel = Path("lab04-sanguo-gbk.txt")
+gbk_novel.write_bytes(text.encode("gbk"))
+print(gbk_novel.read_bytes().decode("gb18030") == text)
+
+# %% [markdown]
+# `True`: read as `gb18030`, it is the same text. So Hadoop, given this file, should write the same
+# bytes that the simulator wrote from the UTF-8 file. The job has two steps, so allow it a minute or two.
+
+# %%
+# %%hadoop
+here = counts
+there = mrlab.run(WordCount, gbk_novel, args=options, encoding="gb18030", engine="hadoop")
+mrlab.compare(here, there)
+
+# %% [markdown]
+# `Same` means that both engines wrote the same part files and counted the same records. For that,
+# each of Hadoop's map tasks had to find jieba, the stop list and our four names.
+#
+# ## Summary
+#
+# - Chinese has no spaces, so the mapper must segment each line. The rest of the job does not change.
+# - Make the segmenter once for each task, in `mapper_init`, and drop the punctuation that it returns.
+# - A segmenter makes mistakes, and a job counts them faithfully. Check a few words in a second way.
+# - A user dictionary adds words. Give them a high frequency when they compete with jieba's own.
+# - A wrong encoding gives an error or, worse, mojibake. `gb18030` reads GB2312 and GBK files too.
+# - Workers do not have your packages. Ship jieba as an archive that gets unpacked.
+#
+# ## Key terms
+#
+# | term | 中文 | meaning |
+# |---|---|---|
+# | segmentation | 分词 | cutting text into words |
+# | token | 词元 | one piece that a segmenter returns |
+# | forward maximum matching | 正向最大匹配 | always cutting off the longest known word |
+# | user dictionary | 用户词典 | a file of your own words for the segmenter |
+# | encoding | 字符编码 | the rule that turns characters into bytes |
+# | mojibake | 乱码 | text that was read in the wrong encoding |
+# | worker | 工作节点 | a machine of the cluster that runs tasks |
+# | archive | 归档文件 | a packed folder, which Hadoop unpacks for the tasks |
+#
+# ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: cut from the end
+#
+# The function below cuts off the longest dictionary word that the text *starts* with. Change it to do
+# **backward maximum matching**: cut off the longest word that the text *ends* with, or else its last
+# character, and repeat. Return a list of the words in reading order.
+#
+# With the dictionary `{"研究", "研究生", "生命"}` (study, graduate student, life), the text `"研究生命"`
+# gives `["研究", "生命"]`.
+
+
+# %% exercise="04-backward"
+def backward(text, dictionary):
+    found = []
+    while text:
+        # BEGIN SOLUTION
+        ends = [word for word in dictionary if text.endswith(word)]
+        word = max(ends, key=len, default=text[-1])
+        found.insert(0, word)
+        text = text[: -len(word)]
+        # STARTER: starts = [word for word in dictionary if text.startswith(word)]
+        # STARTER: word = max(starts, key=len, default=text[0])
+        # STARTER: found.append(word)
+        # STARTER: text = text[len(word) :]
+        # END SOLUTION
+    return found
+
+
+# %% [markdown]
+# ### Exercise 2: read either encoding
+#
+# You are given many Chinese files. Some are in UTF-8, and the others in GB2312, GBK or GB18030. Write
+# `to_text(data)`, which turns the bytes of one file into its text. Bytes that are valid UTF-8 count
+# as UTF-8. Some editors start a UTF-8 file with a *byte-order mark*, `b"\xef\xbb\xbf"`, which is no
+# part of the text: Python's encoding `utf-8-sig` drops it.
+#
+# Both `to_text("孔明".encode("utf-8"))` and `to_text("孔明".encode("gbk"))` give `"孔明"` (Kongming).
+
+
+# %% exercise="04-to-text"
+def to_text(data):
+    # BEGIN SOLUTION
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("gb18030")
+    # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 3: one person, several names
+#
+# In 三国演义, 孔明 (Kongming) is also called 诸葛亮 (Zhuge Liang), and 玄德 (Xuande) is also 刘备
+# (Liu Bei). Write a job that counts *people*. The option `--aliases` names a UTF-8 file with a line
+# for each person: the main name, then any other names, with spaces between. Segment the input with
+# `tokenizer("zh")`, and yield `main name → mentions under all names`. Leave out all other words, and
+# people who are never mentioned.
+#
+# With the lines `诸葛亮 孔明` and `曹操` in that file, the input `孔明就是诸葛亮` ("Kongming is Zhuge Liang")
+# gives `"诸葛亮" → 2`.
+
+# %% exercise="04-aliases"
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import tokenizer
+
+
+class CountPeople(MRJob):
+    def configure_args(self):
+        super().configure_args()
+        self.add_file_arg("--aliases")
+
+    def mapper_init(self):
+        self.words = tokenizer("zh")
+        # BEGIN SOLUTION
+        self.main_name = {}
+        with open(self.options.aliases, encoding="utf-8") as file:
+            for person in file:
+                names = person.split()
+                for name in names:
+                    self.main_name[name] = names[0]
+        # END SOLUTION
+
+    def mapper(self, _, line):
+        # BEGIN SOLUTION
+        for word in self.words(line):
+            if word in self.main_name:
+                yield self.main_name[word], 1
+        # END SOLUTION
+
+    def reducer(self, name, counts):
+        yield name, sum(counts)
+
+
+# %% [markdown]
+# ### Exercise 4: who appears with whom?
+#
+# Each input line is a paragraph. Write a job that counts, for each pair of people, the paragraphs
+# that name both. This is called **co-occurrence**.
+#
+# The option `--people` names a jieba user dictionary, with a name and a frequency on each line, such
+# as `孔明 1000000`. Its words are the people. Segment with it too: `tokenizer("zh", path)`. The key is
+# a pair of two different names, in Python's `sorted` order. A paragraph counts once for a pair,
+# however often it names them.
+#
+# With the people 孔明 (Kongming) and 玄德 (Xuande), the line `玄德问孔明曰` ("Xuande asked Kongming, saying")
+# gives `("孔明", "玄德") → 1`.
+
+# %% exercise="04-together"
+# %%job
+from itertools import combinations
+
+from mrjob.job import MRJob
+
+from mrlab.text import tokenizer
+
+
+class Together(MRJob):
+    def configure_args(self):
+        super().configure_args()
+        self.add_file_arg("--people")
+
+    # BEGIN SOLUTION
+    def mapper_init(self):
+        self.words = tokenizer("zh", self.options.people)
+        with open(self.options.people, encoding="utf-8") as file:
+            self.people = [entry.split()[0] for entry in file if entry.strip()]
+
+    def mapper(self, _, line):
+        words = self.words(line)
+        present = [name for name in self.people if name in words]
+        for pair in combinations(sorted(present), 2):
+            yield pair, 1
+
+    def reducer(self, pair, counts):
+        yield pair, sum(counts)
+
+    # STARTER: def mapper(self, _, line):
+    # STARTER:     ...  # your code here, and any other methods that you need
+    # END SOLUTION
+
+
+# %% [markdown]
+# ### Question
+#
+# A Chinese word count runs as 100 map tasks. By mistake, only half of them get the user dictionary
+# that makes jieba cut 孔明曰 ("Kongming said") into 孔明 / 曰. Does the job fail? What is wrong with its
+# output, and how could you find out? Why can't the summing reducer put it right?
+
+# %% [markdown] question="04-half-a-dictionary"
+# If the tasks without the dictionary simply go on without it, nothing fails. They yield the key 孔明曰
+# where the others yield 孔明 and 曰, so the count of 孔明 is too low, by an amount that depends on which
+# splits those tasks read. You could find out by searching the text for the name and comparing the two
+# numbers, or by looking for longer keys that contain it.
+#
+# The reducer can't help, because the shuffle groups equal keys only: 孔明 and 孔明曰 are separate groups,
+# perhaps on separate machines. Every mapper must cut in the same way, and that is why the segmenter and
+# its dictionary travel with the job.
+
+# %% [markdown]
+# ## Your own file
+#
+# Drag a Chinese text file into the file list on the left. Count it once, look for names that were cut
+# wrongly, put them in a UTF-8 file `my-names.txt`, and count again. Leave out `encoding` if the text
+# is UTF-8.
+#
+# ```python
+# my_options = ["--language", "zh", "--user-dict", "my-names.txt"]
+# mine = mrlab.run("wordcount", "my-novel.txt", args=my_options, encoding="gb18030")
+# mrlab.charts.top_words(mine, 20)
+# ```
+#
+# The files and folders whose names start with `lab04-` were made by this lab, and you may delete them.
+#
+# Next: [05 · Top-N Chinese words](05-top-n-chinese-words.ipynb)
