@@ -1,0 +1,115 @@
+"""The exercises of lab 05."""
+
+from typing import Any
+
+from mrlab.exercises import Case, Exercise
+
+
+def uses_three_reducers(result: Any) -> str | None:
+    if len(result.parts) != 3:
+        return "But the job sets its own number of reducers. Let the chapters be shared out."
+    return None
+
+
+EXERCISES = [
+    Exercise(
+        "05-longest",
+        hints=["Only the score in the entry changes.", "The longest word must sort first."],
+        ordered=True,
+        cases=[
+            Case(
+                "the example",
+                "曹操 诸葛亮 曹操 曰",
+                args=["--top", 2],
+                expect=[("诸葛亮", 3), ("曹操", 2)],
+                tip="Is the score the word's length, and is it negative in the entry?",
+            ),
+            Case(
+                "words of equal length",
+                "pear fig plum\nkiwi banana\nfig fig",
+                args=["--top", 3],
+                tip="Do words of equal length all keep a place, in string order?",
+            ),
+            Case("fewer words than N", "to be to", args=["--top", 5]),
+        ],
+        hidden=[
+            Case("two files", {"a.txt": "xx yyy\nz", "b.txt": "yyy www vvvv"}, args=["--top", 2])
+        ],
+        points=1,
+    ),
+    Exercise(
+        "05-with-ties",
+        hints=[
+            "Once the list has more than N entries, the count of entry number N is the cut.",
+            "Entry number N is self.best[N - 1]. Keep all that are at least as good, and "
+            "remember that the counts are negative.",
+        ],
+        ordered=True,
+        cases=[
+            Case(
+                "the example",
+                "a a a b b c c d",
+                args=["--top", 2],
+                expect=[("a", 3), ("b", 2), ("c", 2)],
+                tip="Do you keep the words that tie with number N, and drop those below it?",
+            ),
+            Case(
+                "no tie at the cut",
+                "a a a b b c",
+                args=["--top", 2],
+                tip="Is your cut the count of word number N? Its index is N - 1.",
+            ),
+            Case(
+                "a tie above the cut",
+                "a a b b c",
+                args=["--top", 2],
+                tip="Do you keep N different counts, instead of N words and their ties?",
+            ),
+            Case(
+                "a tie that is beaten later",
+                "a b c d\ny y z\nz z",
+                args=["--top", 2],
+                tip="When better words arrive, do all the words of the old tie go?",
+            ),
+            Case("fewer words than N", "a b b", args=["--top", 5]),
+        ],
+        hidden=[
+            Case("a wide tie", "孔明 曹操 玄德 云长\n云长 玄德 曹操 孔明 曰", args=["--top", 1])
+        ],
+    ),
+    Exercise(
+        "05-each-chapter",
+        hints=[
+            "Which records must meet in one call of the reducer? Make that the key.",
+            "Yield (chapter, word). The reducer counts its values and ranks them: it needs no "
+            "hooks. Counter.most_common leaves ties in order of arrival, so sort them yourself.",
+        ],
+        cases=[
+            Case(
+                "the example",
+                "001\tb a b c\n002\tc",
+                args=["--top", 2],
+                expect={"001": [("b", 2), ("a", 1)], "002": [("c", 1)]},
+                tip="Does each chapter get one list, by count down, then word up?",
+            ),
+            Case(
+                "ties",
+                "001\tm z a\n002\ta z m\n003\tz a m",
+                args=["--top", 2],
+                tip="Do you break ties by word? Counter.most_common goes by order of arrival.",
+            ),
+            Case(
+                "a chapter in two files",
+                {"one.txt": "001\ta a a x x\n002\tb", "two.txt": "001\tc c c x x\n003\td d e"},
+                args=["--top", 1],
+                jobconf={"mapreduce.job.reduces": 3},
+                tip="Do you count all the lines of a chapter before you drop any word?",
+                rule=uses_three_reducers,
+            ),
+        ],
+        hidden=[
+            Case("Chinese", "7\t孔明 曹操 孔明\n8\t\n10\t玄德\n7\t云长 曹操 曰", args=["--top", 3])
+        ],
+        points=3,
+    ),
+]

@@ -1,0 +1,617 @@
+# %% [markdown]
+# # 05 · Top-N Chinese words
+#
+# **What are the 50 most frequent words of 三国演义 (*Romance of the Three Kingdoms*)?**
+#
+# Lab 04 sorted the whole vocabulary, tens of thousands of words, and we read only the first few.
+# Asking for just the best N is called a **Top-N** query: the best-selling books, the busiest pages,
+# the most-played songs. We will write it in three ways. One of them is wrong, and looks right.
+#
+# **You will learn to**
+#
+# - keep state in a reducer, and write it out in `reducer_final`;
+# - see how a table keyed by count loses tied words, and break ties by a rule;
+# - measure how many entries each version holds in memory;
+# - explain why a Top-N job needs exactly one reducer.
+
+# %%
+import mrlab
+
+# %% [markdown]
+# ## Top-3 by hand
+#
+# Here are the four pilgrims of another novel, 西游记 (*Journey to the West*): 悟空 (Wukong, the monkey),
+# 八戒 (Bajie, the pig), 唐僧 (Tang Seng, the monk) and 沙僧 (Sha Seng, the river ogre). We have put
+# spaces between the words, so no segmenter is needed yet.
+
+# %%
+pilgrims = ["悟空 八戒 唐僧", "悟空 沙僧 八戒", "唐僧 悟空 八戒", "悟空 唐僧"]
+
+# %%
+from collections import Counter
+
+totals = sorted(Counter(" ".join(pilgrims).split()).items())
+totals
+
+# %% [markdown]
+# That is what a word count's reducer finds: one total after another, in the order of the *words*.
+# The Top-3 is 悟空 with 4, then 八戒 and 唐僧, who **tie** with 3.
+#
+# A reducer sees one word at a time. When it meets 八戒, it can't know whether better words will follow.
+# So it must remember the best so far, and write nothing until the end. Three methods share that work:
+#
+# | method | runs | in a Top-N job |
+# |---|---|---|
+# | `reducer_init` | once, before the task's first key | starts an empty table |
+# | `reducer` | once for each key | adds up the word's counts, and updates the table |
+# | `reducer_final` | once, after the task's last key | yields the table, best first |
+#
+# The three versions differ only in that table.
+#
+# ## Version 1: keyed by count
+#
+# We want the words in order of count, so it is tempting to use a table `count → word`. Whenever it
+# grows beyond N entries, we drop the lowest count. Many Java tutorials do this with a `TreeMap`.
+#
+# N is an option of the job: `add_passthru_arg` declares `--top`, and a task reads it as
+# `self.options.top`. A counter reports how many entries the table holds at the end.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import WordCountProtocol
+
+
+class KeyedByCount(MRJob):
+    OUTPUT_PROTOCOL = WordCountProtocol  # Write word<TAB>count, with readable Chinese
+
+    def configure_args(self):
+        super().configure_args()
+        self.add_passthru_arg("--top", type=int, default=50)
+
+    def mapper(self, _, line):
+        for word in line.split():
+            yield word, 1
+
+    def reducer_init(self):
+        self.best = {}
+
+    def reducer(self, word, counts):
+        self.best[sum(counts)] = word
+        if len(self.best) > self.options.top:
+            del self.best[min(self.best)]
+
+    def reducer_final(self):
+        self.increment_counter("Memory", "Entries", len(self.best))
+        for count in sorted(self.best, reverse=True):
+            yield self.best[count], count
+
+
+# %% [markdown]
+# **Predict:** which three pilgrims will this job give?
+
+# %%
+lines = mrlab.lines(pilgrims)
+mrlab.run(KeyedByCount, lines, args=["--top", 3]).pairs
+
+# %% [markdown]
+# Three rows, in falling order, each with the right count. But 八戒 (Bajie), with 3, is missing, and
+# 沙僧 (Sha Seng), with only 1, has got in. Let us watch the table as the totals arrive.
+
+# %%
+best = {}
+for word, count in totals:
+    best[count] = word
+    print(word, count, "→", best)
+
+# %% [markdown]
+# Look at the second line. A dict has one value for each key, so 唐僧 3 **overwrote** 八戒 3. Of all the
+# words with the same count, only the last one survives.
+#
+# ## Version 2: keyed by count and word
+#
+# Two words may share a count, but never a count *and* a spelling. So let each entry be the pair
+# `(count, word)`. Python sorts pairs by their first item, and then by their second.
+
+# %%
+ranked = sorted((count, word) for word, count in totals)
+ranked
+
+# %% [markdown]
+# All four are there, with the best one last. We also need a rule for ties. The course's rule is
+# **count down, then word up**, with words in the order in which Python sorts strings: by the numbers of
+# their characters, or **code points**. So 八戒 comes before 唐僧.
+#
+# **Predict:** to get the best first, we read the list backwards. Does that keep our rule?
+
+# %%
+ranked[::-1][:2]
+
+# %% [markdown]
+# No. Reading backwards reversed the ties as well, so this Top-2 has 唐僧 where it should have 八戒.
+# A tie at the cut decides who is in the answer at all.
+#
+# To turn round the counts alone, make them negative:
+
+# %%
+sorted((-count, word) for word, count in totals)[:2]
+
+# %% [markdown]
+# Now the best entry is first, and ties go by word. To keep such a list sorted as entries arrive, use
+# `insort`, which puts one item into its place. Then cut the list back to N.
+
+# %%
+from bisect import insort
+
+best = []
+for word, count in totals:
+    insort(best, (-count, word))
+    del best[3:]
+    print(word, count, "→", best)
+
+# %% [markdown]
+# 唐僧 took its place beside 八戒, 悟空 went to the front, and 沙僧 fell off the end at once. Dropping an
+# entry is safe: its total is final, and three others already beat it.
+#
+# Here is the same idea as a job. Only the three reducer methods have changed.
+
+# %%
+# %%job
+from bisect import insort
+
+from mrjob.job import MRJob
+
+from mrlab.text import WordCountProtocol
+
+
+class KeyedByBoth(MRJob):
+    OUTPUT_PROTOCOL = WordCountProtocol
+
+    def configure_args(self):
+        super().configure_args()
+        self.add_passthru_arg("--top", type=int, default=50)
+
+    def mapper(self, _, line):
+        for word in line.split():
+            yield word, 1
+
+    def reducer_init(self):
+        self.best = []
+
+    def reducer(self, word, counts):
+        insort(self.best, (-sum(counts), word))
+        del self.best[self.options.top :]
+
+    def reducer_final(self):
+        self.increment_counter("Memory", "Entries", len(self.best))
+        for negative_count, word in self.best:
+            yield word, -negative_count
+
+
+# %%
+top_three = mrlab.run(KeyedByBoth, lines, args=["--top", 3])
+top_three.trace
+
+# %% [markdown]
+# Four groups go into the reducer, and three records come out, all from `reducer_final`: 悟空 4, 八戒 3
+# and 唐僧 3. That is the answer we found by hand.
+#
+# ## Version 3: keep everything, and sort at the end
+#
+# The simplest version drops nothing on the way. It collects every total, and sorts once.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import WordCountProtocol
+
+
+class SortEverything(MRJob):
+    OUTPUT_PROTOCOL = WordCountProtocol
+
+    def configure_args(self):
+        super().configure_args()
+        self.add_passthru_arg("--top", type=int, default=50)
+
+    def mapper(self, _, line):
+        for word in line.split():
+            yield word, 1
+
+    def reducer_init(self):
+        self.everything = []
+
+    def reducer(self, word, counts):
+        self.everything.append((-sum(counts), word))
+
+    def reducer_final(self):
+        self.increment_counter("Memory", "Entries", len(self.everything))
+        for negative_count, word in sorted(self.everything)[: self.options.top]:
+            yield word, -negative_count
+
+
+# %%
+mrlab.run(SortEverything, lines, args=["--top", 3]).pairs
+
+# %% [markdown]
+# Right again. On four words, nothing tells versions 2 and 3 apart. We need a real book.
+#
+# ## The three versions on a novel
+#
+# As in lab 04, we give jieba a user dictionary, so that it does not glue these names to the next
+# character: 孔明 (Kongming), 玄德 (Xuande), 云长 (Yunchang) and 曹操 (Cao Cao).
+
+# %%
+from pathlib import Path
+
+names = Path("lab05-names.txt")
+people = ["孔明", "玄德", "云长", "曹操"]
+names.write_text("".join(f"{name} 1000000\n" for name in people), encoding="utf-8")
+stop_list = mrlab.corpus("stopwords-zh")
+
+# %% [markdown]
+# We keep the words of two or more characters that are not stop words. Single characters are mostly
+# grammar, or have too many meanings to tell us much.
+
+# %%
+from mrlab.text import read_stopwords, tokenizer
+
+words, stopwords = tokenizer("zh", names), read_stopwords(stop_list)
+
+
+def content_words(line):
+    return [word for word in words(line) if len(word) >= 2 and word not in stopwords]
+
+
+# %% [markdown]
+# Segmenting is the slow part, so we do it once, here, for all three versions. It takes several seconds.
+
+# %%
+novel = mrlab.corpus("sanguo").read_text(encoding="utf-8").splitlines()
+paragraphs = [content_words(line) for line in novel]
+spaced = mrlab.lines(" ".join(paragraph) for paragraph in paragraphs)
+paragraphs[1]
+
+# %% [markdown]
+# That is what is left of the first line of the opening poem: rolling, Yangtze, passing waters, spray,
+# wash away, heroes, right and wrong and success and failure, turn one's head.
+#
+# Now run each version with its default, N = 50.
+#
+# **Predict:** the top words have counts in the hundreds. Will any two tie, so that version 1 goes wrong?
+
+# %%
+by_count = mrlab.run(KeyedByCount, spaced)
+by_both = mrlab.run(KeyedByBoth, spaced)
+everything = mrlab.run(SortEverything, spaced)
+
+# %%
+by_both.pairs == everything.pairs, by_count.pairs == everything.pairs
+
+# %% [markdown]
+# Versions 2 and 3 agree, and version 1 does not. Which words did it lose?
+
+# %%
+[pair for pair in everything.pairs if pair not in by_count.pairs]
+
+# %% [markdown]
+# Three words, and one is the name of the novel's hero. 刘备 (Liu Bei) tied at 264 with his rival 孙权
+# (Sun Quan), and was overwritten. 后人 (later generations) and 城中 (in the city) went the same way.
+# Would you have noticed?
+
+# %%
+len(by_count.pairs), by_count.pairs[-1], everything.pairs[-1]
+
+# %% [markdown]
+# Hardly: version 1 still wrote 50 rows. It filled the gaps with words from below the cut. Its last row
+# is 忽报 (sudden news), with 165, where the true 50th word is General 黄忠 (Huang Zhong), with 168.
+#
+# Here is the head of the right list.
+
+# %%
+mrlab.charts.top_words(by_both, 12)
+
+# %% [markdown]
+# 玄德 (Xuande, which is Liu Bei's other name) leads with 1,813. Then come 孔明 (Kongming) and 曹操 (Cao Cao).
+# Below them are three more names, 关公 (Lord Guan), 云长 (Yunchang) and 张飞 (Zhang Fei), and the words of a war story:
+# 将军 (General), 丞相 (chancellor), 荆州 (Jingzhou, a province), 商议 (confer), 主公 (my lord) and 军士 (soldiers).
+#
+# The bars fall fast and then level off. The further down the list, the closer the counts, and the
+# more likely a tie.
+#
+# ## How much does each version remember?
+#
+# Versions 2 and 3 give the same answer. Their counters show what it cost.
+
+# %%
+for name, result in [("version 1", by_count), ("version 2", by_both), ("version 3", everything)]:
+    print(name, result.counters["Memory"])
+
+# %% [markdown]
+# To write 50 rows, version 3 held 45,937 entries: over 900 times as many as version 2.
+#
+# Version 3 holds one entry for each different word: the **vocabulary**. Let us see how that grows as
+# we read more of the book.
+
+# %%
+seen, vocabulary = set(), []
+for paragraph in paragraphs:
+    for word in paragraph:
+        seen.add(word)
+        vocabulary.append(len(seen))
+
+# %%
+import pandas as pd
+
+held = pd.DataFrame({"version 3: every word": vocabulary, "versions 1 and 2: the best 50": 50})
+axes = held.plot(xlabel="words in the input", ylabel="entries in the reducer", style=["-", "--"])
+
+# %% [markdown]
+# Version 3's line bends, but it is still climbing on the last page: new text keeps bringing new words.
+# The dashed line stays at 50, so low that it looks like zero.
+#
+# For one novel, either is fine. But let the keys be a billion web addresses, at 100 bytes an entry.
+# Version 3 then needs 100 GB in one task, while version 2 still holds 50 entries.
+#
+# | version | table | right? | entries in memory |
+# |---|---|---|---|
+# | 1 | `count → word` | no: it loses ties | N |
+# | 2 | the best `(-count, word)` pairs | yes | N |
+# | 3 | all pairs, sorted at the end | yes | the whole vocabulary |
+#
+# ## One reducer, and only one
+#
+# So far each job had one reducer, the default. A cluster's settings, or a colleague in a hurry, may
+# ask for more.
+#
+# **Predict:** we ask version 2 for the Top-1 of the pilgrims, with two reducers. How many rows come out?
+
+# %%
+two_reducers = {"mapreduce.job.reduces": 2}
+split_up = mrlab.run(KeyedByBoth, lines, args=["--top", 1], jobconf=two_reducers)
+split_up.trace
+
+# %% [markdown]
+# Two rows, one in each part file. `reducer_final` runs once for each **task**, not once for the job.
+# Each reducer saw only its own words, and wrote its own Top-1: 悟空 (Wukong) in one, and 唐僧 (Tang Seng)
+# in the other. With R reducers you get R lists.
+#
+# `mrlab.audit` looks for such mistakes. It reruns a job in other ways that Hadoop might choose, and
+# compares the answers.
+
+# %%
+mrlab.audit(KeyedByBoth, lines, args=["--top", 1])
+
+# %% [markdown]
+# The audit finds the problem, and says how to mend it: the job itself must ask for one reducer.
+#
+# ## The course's job
+#
+# The course's `topn` job is version 2, finished. Look for three additions:
+#
+# - its step sets `mapreduce.job.reduces` to 1;
+# - its mapper segments the raw text, and filters the words;
+# - a combiner adds up counts in each map task, so that the lone reducer has less to read. It only
+#   adds. It must not drop words, because it sees just a part of each total.
+
+# %% job="topn"
+
+# %%
+mrlab.run(TopN, lines, args=["--top", 1], jobconf=two_reducers).pairs
+
+# %% [markdown]
+# One winner, 悟空 (Wukong), even when we ask for two reducers: a step's own setting comes first.
+#
+# Now give it the novel as it is, with the same filters as before. It does its own segmenting, so it
+# takes several seconds.
+
+# %%
+options = ["--language", "zh", "--min-length", 2, "--stopwords", stop_list, "--user-dict", names]
+here = mrlab.run(TopN, mrlab.corpus("sanguo"), args=options)
+here.pairs[:3], here.pairs == by_both.pairs
+
+# %% [markdown]
+# Xuande, Kongming and Cao Cao again, and all 50 rows equal those of our version 2. Here they are, the
+# answer to our question, with the most frequent drawn largest:
+
+# %%
+mrlab.charts.word_cloud(here)
+
+# %% [markdown]
+# A cloud is good for a first impression: two names tower over the book. To compare two counts, go back
+# to the bars.
+#
+# ## On Hadoop
+#
+# Hadoop's reducer is a process of its own, but it calls the same three methods in the same order.
+
+# %%
+# %%hadoop
+there = mrlab.run(TopN, mrlab.corpus("sanguo"), args=options, engine="hadoop")
+mrlab.compare(here, there)
+
+# %% [markdown]
+# `Same` means the same 50 words in the same order. That holds even for tied words, because our rule
+# decides between them, and leaves nothing to chance.
+#
+# ## Summary
+#
+# - A Top-N reducer starts a table in `reducer_init`, updates it in `reducer`, and yields it in `reducer_final`.
+# - A table keyed by count loses tied words, and its output still looks right. Test with ties.
+# - Entries `(-count, word)` sort by count down, then word up. Reversing a list reverses its ties too.
+# - Keeping the best N takes N entries. Sorting everything takes the whole vocabulary.
+# - Hooks run once for each task, so R reducers write R lists. A Top-N step must ask for one reducer.
+#
+# ## Key terms
+#
+# | term | 中文 | meaning |
+# |---|---|---|
+# | Top-N | 前 N 名 | the N items with the highest scores |
+# | tie | 并列 | two items with the same score |
+# | tie-break | 并列时的排序规则 | the rule that orders tied items |
+# | code point | 码位 | a character's number in Unicode |
+# | hook | 钩子方法 | a method that runs once at the start or end of a task |
+# | state | 状态 | what a task remembers from one key to the next |
+# | vocabulary | 词表 | all the different words of a text |
+#
+# ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: the longest words
+#
+# This job finds the most frequent words of a text that has spaces between its words. Change it to find
+# the `--top` *longest* different words. Yield `word → its length`, longest first, and words of equal
+# length in Python's string order.
+#
+# With `--top 2`, the line `曹操 诸葛亮 曹操 曰` (Cao Cao, Zhuge Liang, Cao Cao, said) gives `"诸葛亮" → 3`, then
+# `"曹操" → 2`.
+
+# %% exercise="05-longest"
+# %%job
+from bisect import insort
+
+from mrjob.job import MRJob
+
+
+class Longest(MRJob):
+    JOBCONF = {"mapreduce.job.reduces": 1}
+
+    def configure_args(self):
+        super().configure_args()
+        self.add_passthru_arg("--top", type=int, default=50)
+
+    def mapper(self, _, line):
+        for word in line.split():
+            yield word, 1
+
+    def reducer_init(self):
+        self.best = []
+
+    def reducer(self, word, counts):
+        # BEGIN SOLUTION
+        insort(self.best, (-len(word), word))
+        # STARTER: insort(self.best, (-sum(counts), word))
+        # END SOLUTION
+        del self.best[self.options.top :]
+
+    def reducer_final(self):
+        for negative_score, word in self.best:
+            yield word, -negative_score
+
+
+# %% [markdown]
+# ### Exercise 2: keep the ties at the cut
+#
+# A prize list does not drop a winner for the spelling of their name. Finish this job so that it yields
+# the `--top` most frequent words, *and* every word that ties with the last of them. Yield
+# `word → count`, by count down, then word up. `--top` is at least 1. Try to drop each entry as soon as
+# it can no longer win.
+#
+# With `--top 2`, the line `a a a b b c c d` gives `"a" → 3`, `"b" → 2` and `"c" → 2`.
+
+# %% exercise="05-with-ties"
+# %%job
+from bisect import insort
+
+from mrjob.job import MRJob
+
+
+class TopWithTies(MRJob):
+    JOBCONF = {"mapreduce.job.reduces": 1}
+
+    def configure_args(self):
+        super().configure_args()
+        self.add_passthru_arg("--top", type=int, default=50)
+
+    def mapper(self, _, line):
+        for word in line.split():
+            yield word, 1
+
+    def reducer_init(self):
+        self.best = []
+
+    def reducer(self, word, counts):
+        insort(self.best, (-sum(counts), word))
+        # BEGIN SOLUTION
+        if len(self.best) > self.options.top:
+            cut = self.best[self.options.top - 1][0]
+            self.best = [entry for entry in self.best if entry[0] <= cut]
+        # END SOLUTION
+
+    def reducer_final(self):
+        for negative_count, word in self.best:
+            yield word, -negative_count
+
+
+# %% [markdown]
+# ### Exercise 3: the Top-N of each chapter
+#
+# Each input line is `chapter<TAB>text`, with spaces between the words of the text. A chapter may have
+# many lines, in any of the input files. Write a job that yields one record for each chapter that has
+# words: the chapter's id, as text, and a list of its `--top` most frequent `(word, count)` pairs, by
+# count down, then word up. The job must be right with any number of reducers, so do not set that number.
+#
+# With `--top 2`, the lines `001<TAB>b a b c` and `002<TAB>c` give `"001" → [("b", 2), ("a", 1)]` and
+# `"002" → [("c", 1)]`.
+
+# %% exercise="05-each-chapter"
+# %%job
+from collections import Counter
+
+from mrjob.job import MRJob
+
+
+class TopOfEachChapter(MRJob):
+    def configure_args(self):
+        super().configure_args()
+        self.add_passthru_arg("--top", type=int, default=3)
+
+    def mapper(self, _, line):
+        # BEGIN SOLUTION
+        chapter, _, text = line.partition("\t")
+        for word in text.split():
+            yield chapter, word
+        # END SOLUTION
+
+    def reducer(self, key, values):
+        # BEGIN SOLUTION
+        counts = Counter(values)
+        ranked = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+        yield key, ranked[: self.options.top]
+        # END SOLUTION
+
+
+# %% [markdown]
+# ### Question
+#
+# A Top-50 job sums each word in its reducer, keeps the best 50, and yields them in `reducer_final`.
+# By mistake it ran with four reducers, and wrote 200 rows. Is every word of the true Top-50 among
+# them? Are the 200 rows the true Top-200? Give your reasons, and say how to get the right answer
+# without reading the text again.
+
+# %% [markdown] question="05-four-reducers"
+# Every word of the true Top-50 is there. All counts of a word go to one reducer, so its total is right.
+# At most 49 words beat it in the whole text, so at most 49 beat it in its own reducer, which keeps it.
+#
+# The rows need not be the Top-200. One reducer may have received 70 of the best 200 words, and it
+# wrote only 50 of them.
+#
+# To get the Top-50, sort the 200 rows by count down, then word up, and take the first 50. A second
+# step with one reducer can do that.
+
+# %% [markdown]
+# ## Your own file
+#
+# The course's job has the name `"topn"`, so you need not copy it. For English, leave out the
+# language. For a GBK file, add `encoding="gb18030"`.
+#
+# ```python
+# my_options = ["--language", "zh", "--min-length", 2, "--top", 100]
+# mine = mrlab.run("topn", "my-novel.txt", args=my_options)
+# mrlab.charts.word_cloud(mine)
+# ```
+#
+# Our one reducer still had to read every word of the vocabulary. In the next lab, the mappers help it.
+#
+# Next: [06 · Top-N with a priority queue](06-top-n-priority-queue.ipynb)
