@@ -1,0 +1,27 @@
+"""Plausible wrong answers: ({text of the solution: its replacement}, part of the message)."""
+
+WRONG = {
+    "06-either-place": [
+        ({'int(jobconf_from_env("topn.n", "3"))': 'jobconf_from_env("topn.n", 3)'}, "TypeError"),
+        ({"top is not None:": "top:"}, "take 0 for 'not given'"),
+        ({'"topn.n"': '"top.n"'}, "spelt just so"),
+    ],
+    "06-rarest": [
+        ({") > (other": ") < (other"}, "drop its most frequent word"),
+        (
+            {"self.word) > (other.count, other.word)": "other.word) > (other.count, self.word)"},
+            "drop the later word",
+        ),
+        ({"heapq.heappop(self.heap)": "pass"}, "Each may send only 2"),
+        ({"int(count)": "count"}, "Are the counts numbers"),
+    ],
+    "06-trending": [
+        ({"else -int(count)": "else 0"}, "subtract the old counts"),
+        ({"yield word, sum(changes)": "yield word, max(changes)"}, "subtract the old counts"),
+        (
+            {"yield word, sum(changes)": "if (rise := sum(changes)) > 0: yield word, rise"},
+            "zero or less",
+        ),
+        ({"heapq.heappop(self.heap)": "pass"}, "Each may send only 2"),
+    ],
+}
