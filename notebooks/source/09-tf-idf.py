@@ -1,0 +1,647 @@
+# %% [markdown]
+# # 09 · TF-IDF
+#
+# **Which words set each of Shakespeare's plays apart from all the others?**
+#
+# **You will learn to**
+#
+# - weigh a word by how common it is in one document, and how rare in the rest;
+# - count three kinds of record in one job, and route each kind with a custom partitioner;
+# - hand one job's output to the next through the distributed cache;
+# - join two tables in the reducer when neither fits in memory.
+
+# %%
+import math
+
+import mrlab
+from mrlab import charts
+
+# %% [markdown]
+# ## A weight by hand
+#
+# Counting words can't answer our question: *the* and *and* are near the top in every play. We want
+# words that are common **here** and rare **elsewhere**. Start with four tiny documents. Each is one
+# line: an id, a tab, and the text.
+
+# %%
+texts = mrlab.corpus("tiny").read_text(encoding="utf-8").splitlines()
+rows = [f"d{number}\t{text}" for number, text in enumerate(texts, 1)]
+tiny = mrlab.lines(rows)
+print(*rows, sep="\n")
+
+# %% [markdown]
+# Which word says most about `d1`? Perhaps *mat*, which no other document has. TF-IDF turns that
+# feeling into a number, with two factors:
+#
+# $$\text{weight} = \underbrace{\frac{\text{count of the word in the document}}{\text{words in the document}}}_{\text{TF}} \times \underbrace{\ln \frac{\text{documents}}{\text{documents with the word}}}_{\text{IDF}}$$
+#
+# TF is the **term frequency**. The number of documents with the word is its **document frequency**,
+# DF, and IDF is the **inverse document frequency**. `d1` has six words. *Mat* is one of them, and
+# is in one document of four:
+
+# %%
+round(1 / 6 * math.log(4 / 1), 3)
+
+# %% [markdown]
+# *Mat* weighs 0.231. *The* occurs twice in `d1`, but is in three documents. *Cat* is in all four.
+
+# %%
+round(2 / 6 * math.log(4 / 3), 3), round(1 / 6 * math.log(4 / 4), 3)
+
+# %% [markdown]
+# *The* weighs only 0.096, and *cat* nothing at all. A word that is in every document can't tell
+# one from another. We needed no stop list to find that out.
+#
+# The formula needs three kinds of fact, and a mapper that holds one document knows only the first.
+#
+# | fact | how many there are | who can know it |
+# |---|---|---|
+# | a word's count, and the document's length | one for each word of each document | the mapper |
+# | a word's document frequency | one for each word | a reducer |
+# | the number of documents | one | a reducer |
+#
+# ## Document frequency
+#
+# The second fact looks like a word count, so let us write one.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+
+class FirstFrequency(MRJob):
+    def mapper(self, _, line):
+        doc_id, text = line.split("\t")
+        for word in text.split():
+            yield word, 1
+
+    def reducer(self, word, ones):
+        yield word, sum(ones)
+
+
+# %% [markdown]
+# **Predict:** what IDF will this job give *the*? By hand it was ln(4/3), about 0.288.
+
+# %%
+frequency = dict(mrlab.run(FirstFrequency, tiny).pairs)
+frequency["the"], round(math.log(4 / frequency["the"]), 3)
+
+# %% [markdown]
+# It finds *the* in five documents out of four, and the IDF is negative. The job counts
+# **occurrences**, and we need **documents**. The mapper must yield a word once for each document.
+# A `Counter` does that, and keeps the counts that TF needs too.
+
+# %%
+from collections import Counter
+
+Counter(texts[0].split())
+
+# %% [markdown]
+# Six words became five entries. *The* is there once, with its count of 2.
+#
+# ## Three kinds of record in one job
+#
+# Reading a big collection is slow, so we gather all three facts in one pass. Each key is a list
+# that starts with a **tag**, which says what kind of record it is.
+
+# %%
+# %%job
+from collections import Counter
+
+from mrjob.job import MRJob
+
+
+class ThreeKinds(MRJob):
+    JOBCONF = {"mapreduce.job.reduces": 4}
+
+    def mapper(self, _, line):
+        doc_id, text = line.split("\t")
+        words = text.split()
+        yield ["documents"], 1
+        for word, count in Counter(words).items():
+            yield ["term", word, doc_id], [count, len(words)]
+            yield ["df", word], 1
+
+    def reducer(self, key, values):
+        yield key, next(values) if key[0] == "term" else sum(values)
+
+
+# %%
+mixed = mrlab.run(ThreeKinds, tiny)
+sorted(pair for pair in mixed.pairs if pair[0] == ["documents"] or pair[0][1] == "the")
+
+# %% [markdown]
+# These are all the facts about *the*. Its document frequency is now 3, there are 4 documents, and
+# in `d1` it is 2 of 6 words.
+#
+# Keep the tag in a field of its own. A key such as `"the_d1"` is hard to split when an id holds
+# `_`. A key such as `"documents"`, among plain words, clashes with the word *documents*.
+#
+# The next job will want each kind in files of its own.
+# **Predict:** there are four reducers. Which part file holds the `df` records?
+
+# %%
+for name, data in mixed.parts.items():
+    print(name, data.count(b'["df"'), "df records,", data.count(b'["term"'), "term records")
+
+# %% [markdown]
+# They are spread over the parts, among the term records. The default partitioner hashes the whole
+# key, and knows nothing of our tags.
+#
+# ## A custom partitioner
+#
+# We want this layout. The term records get two reducers, since there are the most of them.
+#
+# | part | holds |
+# |---|---|
+# | 0 and 1 | the term records |
+# | 2 | the document frequencies |
+# | 3 | the number of documents |
+#
+# A Java programmer would write a `Partitioner` class. We can use one that comes with Hadoop:
+# `KeyFieldBasedPartitioner` hashes only the piece of the key that we name. So let the tag be the
+# number of the part, and name just that byte.
+
+# %%
+import json
+
+key = json.dumps([2, "cat"])
+key, key[1], ord(key[1])
+
+# %% [markdown]
+# The tag is the key's second byte, which Hadoop's option writes as `-k1.2,1.2`: from field 1,
+# byte 2, to field 1, byte 2. The hash of a single byte is its own code, here 50. The part is the
+# hash modulo the number of reducers.
+
+# %%
+for reducers in (4, 5):
+    print(reducers, "reducers:", {tag: ord(tag) % reducers for tag in "0123"})
+
+# %% [markdown]
+# With four reducers, each digit goes to the part of that number. With five, the frequencies would
+# land in part 0. So the job must fix the number of reducers itself.
+#
+# ## Job 1: count
+#
+# Here is the course's own job. It is `ThreeKinds` with digits for tags, and three additions:
+#
+# - `BY_PART_NUMBER` chooses the partitioner, and `term_part` shares the terms between parts 0 and 1.
+# - The reducer drops the tag, since the file's name now tells the kind.
+# - Each id goes to reducer 3, which counts the ids and refuses a repeated one. Two documents with
+#   one id would otherwise merge.
+
+# %% job="tfidf_counts"
+
+# %%
+counts = mrlab.run(TfidfCounts, tiny, args=["--language", "en"])
+counts.trace
+
+# %% [markdown]
+# Follow the keys from Map to Shuffle. Every key that starts with 2 goes to reducer 2, whichever map
+# task made it, and the four that start with 3 go to reducer 3. The last two parts are the side tables:
+
+# %%
+print(counts.parts["part-00002"].decode())
+print(counts.parts["part-00003"].decode())
+
+# %% [markdown]
+# Part 2 has one line for each of the nine words. Part 3 has a single line: there are 4 documents.
+#
+# ## Job 2: weigh
+#
+# The second job reads the term records, and looks up the other two facts. As with the stop list of
+# lab 03, the **distributed cache** copies those two files to every task, and `mapper_init` loads
+# them once. The reducer only gathers each document's weights.
+
+# %% job="tfidf_weights"
+
+# %% [markdown]
+# Why is this a second job, and not a second step? In mrjob, the cache is filled before step 1
+# starts, when parts 2 and 3 don't exist yet. So a few lines of ours, a **driver**, pass them on.
+
+
+# %%
+def as_inputs(parts, names):
+    return [mrlab.lines(parts[name].decode(), name=name) for name in names]
+
+
+# %%
+terms = as_inputs(counts.parts, ["part-00000", "part-00001"])
+cache = {name: counts.parts[name] for name in ["part-00002", "part-00003"]}
+weights = dict(mrlab.run(TfidfWeights, terms, files=cache).pairs)
+{word: round(weight, 3) for word, weight in weights["d1"].items()}
+
+# %% [markdown]
+# *Mat* 0.231, *the* 0.096 and *cat* 0: the numbers that we worked out by hand.
+#
+# The name `"tfidf"` runs this same driver. Try it on 60 short Chinese posts, which a language
+# model wrote for this course. Chinese is the job's default language.
+
+# %%
+posts = mrlab.run("tfidf", mrlab.corpus("posts"))
+print(mrlab.corpus("posts").read_text(encoding="utf-8").splitlines()[12])
+posts.to_frame().query("id == 'p13'").round(3)
+
+# %% [markdown]
+# The post says: "Ate hotpot with classmates; the hotpot was too spicy; drank three cups of plum
+# juice." Each token occurs once, so IDF alone ranks them. Four that no other post has share the
+# top, such as 酸梅汤 (plum juice). The everyday particle 了, which marks a finished action, is last.
+#
+# Hotpot is mentioned twice, but jieba cut it once as 吃火锅 (eat hotpot) and once as 火锅 (hotpot).
+# Weights are only as good as the tokens.
+#
+# ## Shakespeare's 38 plays
+#
+# A document must be one line, so we join the lines of each play. The file's name is its id.
+
+# %%
+files = sorted(mrlab.corpus("shakespeare").glob("*.txt"))
+plays = mrlab.lines(f"{f.stem}\t{' '.join(f.read_text(encoding='utf-8').split())}" for f in files)
+here = mrlab.run("tfidf", plays, args=["--language", "en"])
+
+# %%
+parts = here.steps[0].parts
+{name: len(data.splitlines()) for name, data in parts.items()}
+
+# %% [markdown]
+# Job 1 shared the term records almost evenly between parts 0 and 1. Part 2 shows a vocabulary of
+# 25,449 words. Now for our question.
+
+# %%
+charts.keywords(here, "hamlet")
+
+# %% [markdown]
+# The keywords of *Hamlet* are its people. A name is printed before each speech, so its TF is high,
+# and few other plays use it, so its IDF is high too. *The* is nowhere to be seen.
+
+# %%
+by_play = dict(here.pairs)
+for play in ["macbeth", "othello", "the-tempest"]:
+    print(f"{play}:", *list(by_play[play])[:5])
+
+# %% [markdown]
+# Names lead in these plays too. Further down, other words show where a play is set.
+
+# %%
+some = ["coriolanus", "julius-caesar", "henry-v", "king-john", "othello", "the-merchant-of-venice"]
+charts.heat_map(here, some, ["rome", "senators", "france", "england", "venice", "ducats", "the"])
+
+# %% [markdown]
+# *Rome* marks the two Roman plays, *France* and *England* the two histories, and *Venice* the last
+# two. *The* is in all 38 plays, so its whole column is 0. Plays with similar rows have similar
+# subjects; exercises 3 and 4 measure that.
+#
+# ## When the vocabulary is too big to cache
+#
+# Job 2 is a **map-side join**: every map task holds all the document frequencies in memory. That
+# is fine for Shakespeare. But the web has many millions of distinct names, numbers and typing
+# mistakes, and every task would need its own copy of them all.
+#
+# A **reduce-side join** lets the shuffle do the looking up. Read parts 0, 1 and 2 as input, key
+# every record by its word, and tag the value. Then a word's frequency meets its terms in one
+# call of the reducer:
+#
+# ```text
+# "sat" → ["df", 2], ["term", "d1", 1, 6], ["term", "d2", 1, 6]
+# ```
+#
+# The number of documents is a single number, so it can be an option.
+
+# %%
+# %%job
+import math
+
+from mrjob.job import MRJob
+
+from mrlab.text import ReadableJSONProtocol
+
+
+class HastyJoin(MRJob):
+    INPUT_PROTOCOL = ReadableJSONProtocol
+
+    def configure_args(self):
+        super().configure_args()
+        self.add_passthru_arg("--documents", type=int)
+
+    def mapper(self, key, value):
+        if isinstance(key, list):  # [word, id] -> [count, length]
+            yield key[0], ["term", key[1], *value]
+        else:  # word -> document frequency
+            yield key, ["df", value]
+
+    def reducer(self, word, records):
+        idf = 0.0
+        for tag, *fields in records:
+            if tag == "df":
+                idf = math.log(self.options.documents / fields[0])
+            else:
+                doc_id, count, length = fields
+                yield [doc_id, word], count / length * idf
+
+
+# %% [markdown]
+# **Predict:** will *mat* weigh 0.231 again? What does this reducer take for granted?
+
+# %%
+TABLES = ["part-00000", "part-00001", "part-00002"]
+hasty = mrlab.run(HastyJoin, as_inputs(counts.parts, TABLES), args=["--documents", 4])
+{word: round(weight, 3) for (doc_id, word), weight in hasty.pairs if doc_id == "d1"}
+
+# %% [markdown]
+# Every weight is 0, and there was no error. The reducer needs the `df` record first, and here it
+# came last. Values arrive in no promised order, so another run might be right by luck. The audit
+# does not depend on luck:
+
+# %%
+report = mrlab.audit(HastyJoin, as_inputs(counts.parts, TABLES), args=["--documents", 4])
+[finding.cause for finding in report.findings]
+
+# %% [markdown]
+# It names the cause: the order of values. We could read all the records into a list and search it.
+# But the list for *the* has an entry for every document, and we came here to save memory.
+#
+# The better cure is lab 08's **secondary sort**. With `SORT_VALUES`, the shuffle sorts the values
+# too, and `"df"` sorts before `"term"`.
+
+# %%
+# %%job
+import math
+
+from mrjob.job import MRJob
+
+from mrlab.text import ReadableJSONProtocol
+
+
+class JoinOnWord(MRJob):
+    INPUT_PROTOCOL = ReadableJSONProtocol
+    SORT_VALUES = True
+
+    def configure_args(self):
+        super().configure_args()
+        self.add_passthru_arg("--documents", type=int)
+
+    def mapper(self, key, value):
+        if isinstance(key, list):
+            yield key[0], ["term", key[1], *value]
+        else:
+            yield key, ["df", value]
+
+    def reducer(self, word, records):
+        _, frequency = next(records)  # Now it is sure to be first
+        idf = math.log(self.options.documents / frequency)
+        for _, doc_id, count, length in records:
+            yield [doc_id, word], count / length * idf
+
+
+# %% [markdown]
+# This reducer holds one number, however big the collection is. Does it agree with the cached
+# version on all of Shakespeare?
+
+# %%
+joined = mrlab.run(JoinOnWord, as_inputs(parts, TABLES), args=["--documents", 38])
+same = sum(weight == by_play[play][word] for (play, word), weight in joined.pairs)
+print(f"{same:,} of {len(joined.pairs):,} weights are the same")
+
+# %% [markdown]
+# Every weight is the same, to the last digit. The two joins differ only in what they cost.
+#
+# | | map-side join | reduce-side join |
+# |---|---|---|
+# | in a task's memory | the whole vocabulary | one number |
+# | shuffled in order to join | nothing | both tables |
+# | grouping the weights by document | in the same step | takes one more step |
+# | choose it when | one table is small | both are big |
+#
+# ## On Hadoop
+#
+# Hadoop now runs both jobs, with its own Java partitioner and its own cache.
+
+# %%
+# %%hadoop
+there = mrlab.run("tfidf", plays, args=["--language", "en"], engine="hadoop")
+mrlab.compare(here, there)
+
+# %% [markdown]
+# `compare` looks at the part files of both jobs. So *Same* means that Hadoop's partitioner sent
+# every record where the simulator's did. The join relies on Hadoop's sort, so test that too.
+
+# %%
+# %%hadoop
+there = mrlab.run(JoinOnWord, as_inputs(parts, TABLES), args=["--documents", 38], engine="hadoop")
+mrlab.compare(joined, there)
+
+# %% [markdown]
+# Here *Same* means that each `df` record reached the reducer first on the cluster as well.
+#
+# ## Summary
+#
+# - TF-IDF is high for a word that is common in one document and rare in the others. A word that is
+#   in every document weighs 0.
+# - Document frequency counts documents. Yield each word once for each document.
+# - One job can make several kinds of record. Tag them, and partition on the tag to give each kind
+#   its own files.
+# - A driver passes one job's small output to the next job's cache. That is a map-side join.
+# - If neither table fits in memory, key both by the field that they share, and join in the
+#   reducer. A secondary sort brings the record that you need first.
+#
+# ## Key terms
+#
+# | term | 中文 | meaning |
+# |---|---|---|
+# | term frequency (TF) | 词频 | a word's share of one document |
+# | document frequency (DF) | 文档频率 | the number of documents that hold a word |
+# | inverse document frequency (IDF) | 逆文档频率 | ln(documents / DF): how rare a word is |
+# | custom partitioner | 自定义分区器 | your own rule for which reducer gets a key |
+# | driver | 驱动程序 | the program that runs jobs in turn and passes files between them |
+# | distributed cache | 分布式缓存 | files that Hadoop copies to every task |
+# | map-side join | Map 端连接 | each mapper looks records up in a small table |
+# | reduce-side join | Reduce 端连接 | the shuffle brings matching records together |
+# | cosine similarity | 余弦相似度 | how alike two documents' weights are, from 0 to 1 |
+#
+# ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: documents and occurrences
+#
+# Each input line is `id<TAB>text`, and the words are `text.split()`. This job counts each word's
+# occurrences. Change it to give `word → [documents with the word, occurrences]`.
+#
+# The documents `to be or not to be` and `to do` give `"to" → [2, 3]` and `"be" → [1, 2]`, and
+# `[1, 1]` for each other word.
+
+# %% exercise="09-two-frequencies"
+# %%job
+from collections import Counter
+
+from mrjob.job import MRJob
+
+
+class TwoFrequencies(MRJob):
+    def mapper(self, _, line):
+        doc_id, text = line.split("\t")
+        counts = Counter(text.split())
+        for word in counts:
+            yield word, counts[word]
+
+    def reducer(self, word, counts):
+        # BEGIN SOLUTION
+        documents = occurrences = 0
+        for count in counts:
+            documents += 1
+            occurrences += count
+        yield word, [documents, occurrences]
+        # STARTER: yield word, sum(counts)
+        # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 2: a part for each kind
+#
+# Count the tokens of `line.split()`, and give `token → count`. Use three reducers, and route the
+# tokens by kind:
+#
+# | part | tokens |
+# |---|---|
+# | `part-00000` | those that start with `#` |
+# | `part-00001` | those that start with `@` |
+# | `part-00002` | all others |
+#
+# `#tea @ann tea #tea` gives `"#tea" → 2` in part 0, `"@ann" → 1` in part 1 and `"tea" → 1` in
+# part 2. No tag of yours may show in the output.
+
+# %% exercise="09-route"
+# %%job
+from mrjob.job import MRJob
+
+
+class RouteTokens(MRJob):
+    JOBCONF = {
+        "mapreduce.job.reduces": 3,
+        "mapred.partitioner.class": "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner",
+        # BEGIN SOLUTION
+        "mapreduce.partition.keypartitioner.options": "-k1.2,1.2",
+        # STARTER: "mapreduce.partition.keypartitioner.options": "-k1,1",  # The whole key
+        # END SOLUTION
+    }
+
+    def mapper(self, _, line):
+        # BEGIN SOLUTION
+        for token in line.split():
+            part = {"#": 0, "@": 1}.get(token[0], 2)
+            yield [part, token], 1
+        # END SOLUTION
+
+    def reducer(self, key, counts):
+        # BEGIN SOLUTION
+        yield key[1], sum(counts)
+        # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 3: cosine similarity
+#
+# A document is a dict `{word: weight}`. The **dot product** of two documents is the sum, over the
+# words that they share, of one weight times the other. A document's **norm** is the square root of
+# the sum of all its squared weights. Write
+#
+# $$\text{cosine}(a, b) = \frac{\text{dot product of } a \text{ and } b}{\text{norm of } a \times \text{norm of } b}$$
+#
+# `cosine({"cat": 3, "mat": 4}, {"cat": 2})` is 6 / (5 × 2) = `0.6`. If a norm is 0, return `0.0`.
+
+# %% exercise="09-cosine"
+import math
+
+
+def cosine(a, b):
+    # BEGIN SOLUTION
+    dot = sum(a[word] * b[word] for word in a if word in b)
+    norms = math.hypot(*a.values()) * math.hypot(*b.values())
+    return dot / norms if norms else 0.0
+    # END SOLUTION
+
+
+# %% [markdown]
+# When it passes, find the play that is most like *Julius Caesar*. It comes second, after the play
+# itself:
+#
+# ```python
+# sorted(by_play, key=lambda play: -cosine(by_play["julius-caesar"], by_play[play]))[:3]
+# ```
+
+# %% [markdown]
+# ### Exercise 4: all pairs at once
+#
+# Comparing every pair of a million documents takes too long, and most pairs share no keyword.
+# Write a job that finds the dot products of only those pairs that share a word.
+#
+# Each input line is `id<TAB>word<TAB>weight`. For each two documents that share a word, give
+# `[id, other id] → the sum of weight × other weight over their shared words`. Give each pair once,
+# with its ids in sorted order. These lines give `["a", "b"] → 11.0`, which is 1 × 3 + 2 × 4:
+#
+# ```text
+# a	cat	1
+# a	mat	2
+# b	cat	3
+# b	mat	4
+# c	dog	5
+# ```
+
+# %% exercise="09-all-pairs"
+# %%job
+import math
+from itertools import combinations
+
+from mrjob.job import MRJob
+from mrjob.step import MRStep
+
+
+class DotProducts(MRJob):
+    # BEGIN SOLUTION
+    def steps(self):
+        return [MRStep(mapper=self.by_word, reducer=self.multiply), MRStep(reducer=self.add)]
+
+    def by_word(self, _, line):
+        doc_id, word, weight = line.split("\t")
+        yield word, [doc_id, float(weight)]
+
+    def multiply(self, word, documents):
+        for (a, weight_a), (b, weight_b) in combinations(sorted(documents), 2):
+            yield [a, b], weight_a * weight_b
+
+    def add(self, pair, products):
+        yield pair, math.fsum(products)
+
+    # STARTER: def steps(self):
+    # STARTER:     ...  # your code here, and the methods that the steps need
+    # END SOLUTION
+
+
+# %% [markdown]
+# ### Question
+#
+# A collection has a billion documents and 200 million distinct words. Would you attach the document
+# frequencies with a map-side or a reduce-side join? Which words make trouble for your choice, and
+# how could the other join help with them?
+
+# %% [markdown] question="09-which-join"
+# A reduce-side join. At about 100 bytes an entry, a dict of 200 million words takes 20 GB, and a
+# map-side join needs a copy in every task.
+#
+# The trouble is skew. All the records of one word go to one reducer, so the reducer of "the" reads
+# about a billion records while most words have a few.
+#
+# Such words are few, so their frequencies fit in the cache. Weigh the commonest few thousand words
+# in the mappers, with a map-side join, and shuffle only the other words by word.
+
+# %% [markdown]
+# ## Your own file
+#
+# Put one document on each line, as `id<TAB>text`, with no id used twice. Leave out `--language`
+# for Chinese, and add `encoding="gb18030"` if the file is in GBK.
+#
+# ```python
+# mine = mrlab.run("tfidf", "reviews.txt", args=["--language", "en"])
+# mine.to_frame().groupby("id").head(3)   # Each document's three keywords
+# ```
+#
+# Next: [10 · A search engine](10-search-engine.ipynb)
