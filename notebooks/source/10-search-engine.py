@@ -1,0 +1,609 @@
+# %% [markdown]
+# # 10 · A search engine
+#
+# **You remember a scene from 三国演义 (*Romance of the Three Kingdoms*). Which of its 120 chapters is it in?**
+#
+# **You will learn to**
+#
+# - put an inverted index, TF-IDF and Top-N together into a search engine;
+# - split the work into a slow job that runs once, and quick queries;
+# - find out why a ranking is wrong, and mend it;
+# - measure a search engine on queries whose answers you know.
+
+# %%
+import math
+from collections import defaultdict
+from heapq import nsmallest
+
+import mrlab
+from mrlab import charts
+
+# %% [markdown]
+# ## A search by hand
+#
+# A search engine does three things, and you have met each of them.
+#
+# | task | tool | lab |
+# |---|---|---|
+# | find the documents that hold the query's words | an inverted index | 07 |
+# | give each of them a score | TF-IDF | 09 |
+# | keep the best few | Top-N with a heap | 06 |
+#
+# Try them on four documents first.
+
+# %%
+texts = mrlab.corpus("tiny-zh").read_text(encoding="utf-8").splitlines()
+rows = [f"d{number}\t{text}" for number, text in enumerate(texts, 1)]
+print(*rows, sep="\n")
+
+# %% [markdown]
+# They say: "At the weekend we go to the park", "The moon in the park is very round", "We like the
+# moon" and "At the weekend we watch the moon".
+#
+# Search for 公园 (park) and 月亮 (moon). Two documents have the park, and three have the moon. A
+# document's **score** is the sum of the TF-IDF weights that the query's words have in it.
+#
+# | | words | 公园 (park) | 月亮 (moon) | score |
+# |---|---|---|---|---|
+# | d1 | 4 | 1/4 × ln(4/2) | | 0.173 |
+# | d2 | 4 | 1/4 × ln(4/2) | 1/4 × ln(4/3) | **0.245** |
+# | d3 | 3 | | 1/3 × ln(4/3) | 0.096 |
+# | d4 | 4 | | 1/4 × ln(4/3) | 0.072 |
+#
+# `d2` has both words, and wins. `d1` is second, because the park is rarer than the moon.
+#
+# ## The index
+#
+# To fill in that table we needed, for each word, the documents that hold it, its count in each,
+# and their lengths. One job gathers all that. A **posting** is `[id, count, length]`.
+
+# %%
+# %%job
+from collections import Counter
+
+from mrjob.job import MRJob
+
+from mrlab.text import ReadableJSONProtocol, tokenizer
+
+
+class BuildIndex(MRJob):
+    INTERNAL_PROTOCOL = ReadableJSONProtocol
+    OUTPUT_PROTOCOL = ReadableJSONProtocol
+    JOBCONF = {"mapreduce.job.reduces": 2}
+
+    def mapper_init(self):
+        self.words = tokenizer("zh")
+
+    def mapper(self, _, line):
+        doc_id, text = line.split("\t", 1)
+        words = self.words(text)
+        for word, count in Counter(words).items():
+            yield word, [doc_id, count, len(words)]
+
+    def reducer(self, word, postings):
+        yield word, sorted(postings)
+
+
+# %%
+small = mrlab.run(BuildIndex, mrlab.lines(rows))
+small.trace.follow("月亮")
+
+# %% [markdown]
+# Three documents send a posting for 月亮 (moon), and one reducer makes them into a list. Lab 09
+# counted document frequencies apart. Here they come free: **a word's document frequency is the
+# length of its posting list.**
+
+# %%
+small_index = dict(small.pairs)
+small_index["公园"]
+
+# %% [markdown]
+# 公园 (park) is one of the 4 words of `d1`, and one of the 4 words of `d2`.
+#
+# ## Scoring
+#
+# The index stores counts and not weights, so we can change the formula without building it again.
+# We begin with lab 09's.
+
+
+# %%
+def tf_idf(count, length, idf):
+    return count / length * idf
+
+
+# %% [markdown]
+# To score a query, walk along the posting list of each of its words, and add to each document's
+# total. A document with none of the words is never touched.
+
+
+# %%
+def scores(query_words, index, documents, formula):
+    totals = defaultdict(float)
+    for word in sorted(set(query_words) & index.keys()):
+        idf = math.log(documents / len(index[word]))
+        for doc_id, count, length in index[word]:
+            totals[doc_id] += formula(count, length, idf)
+    return totals
+
+
+# %% [markdown]
+# A heap then picks the best few. The id settles a tie.
+
+
+# %%
+def best(totals, n):
+    top = nsmallest(n, totals, key=lambda doc_id: (-totals[doc_id], doc_id))
+    return [(doc_id, round(totals[doc_id], 3)) for doc_id in top]
+
+
+# %%
+best(scores(["公园", "月亮"], small_index, 4, tf_idf), 4)
+
+# %% [markdown]
+# Those are the four scores of our table, best first.
+#
+# ## The whole novel
+#
+# Each line of this corpus is a chapter: its id, a tab, its number in Chinese, its title and its
+# text. We take the titles out and **index only the text**. They will make a fair test later.
+
+# %%
+titles, chapters = {}, {}
+for line in mrlab.corpus("sanguo-chapters").read_text(encoding="utf-8").splitlines():
+    doc_id, rest = line.split("\t")
+    _, titles[doc_id], chapters[doc_id] = rest.split(" ", 2)
+print(titles["001"], chapters["001"][:15], sep="\n")
+
+# %% [markdown]
+# The first title says: "Three heroes swear brotherhood at a feast in the peach garden; they win
+# their first honours against the Yellow Turbans." The text begins: "The Yangtze rolls east, and
+# its waves wash the heroes away."
+#
+# Now comes the slow part, which cuts the whole novel into words. Give it several seconds.
+
+# %%
+novel = mrlab.lines(f"{doc_id}\t{text}" for doc_id, text in chapters.items())
+here = mrlab.run(BuildIndex, novel)
+index = dict(here.pairs)
+print(f"{len(index):,} words, {sum(map(len, index.values())):,} postings")
+
+# %% [markdown]
+# The index knows 48,669 words. The average list has only about three postings, but lengths vary a lot.
+
+# %%
+charts.postings(here, ["曹操", "关公", "赤兔马", "华佗", "刮骨"])
+
+# %% [markdown]
+# 曹操 (Cao Cao, the warlord of the north) is in 86 chapters, and 关公 (Lord Guan, the great
+# warrior) in 34. 赤兔马 (Red Hare, his horse) is in 13, 华佗 (Hua Tuo, the doctor) in 4, and
+# 刮骨 (scrape the bone) in 2. The shorter the list, the more a word tells us.
+#
+# ## Queries
+#
+# Our first query is 曹操败走华容道 (Cao Cao flees by the Huarong road). Both he and the road are in
+# the novel. **Predict:** what do we find if we split the query at spaces, as for English?
+
+# %%
+query = "曹操败走华容道"
+best(scores(query.split(), index, 120, tf_idf), 3)
+
+# %% [markdown]
+# Nothing. The query has no spaces, so we looked for one long word that the index does not have.
+# **A query must be cut by the same tokenizer as the documents.**
+
+# %%
+import mrlab.text
+
+words = mrlab.text.tokenizer("zh")
+words(query)
+
+# %% [markdown]
+# Now it is three words: Cao Cao, flee in defeat, Huarong road. With that mended, we have a search
+# engine.
+
+
+# %%
+def search(query, formula, n=3):
+    return best(scores(words(query), index, len(chapters), formula), n)
+
+
+# %%
+def show(hits):
+    for doc_id, score in hits:
+        print(doc_id, f"{score:.3f}", titles[doc_id])
+
+
+# %%
+show(search(query, tf_idf))
+
+# %% [markdown]
+# Chapter 50 is right: "Zhuge Liang foresees Huarong; Guan Yunchang honourably lets Cao Cao go."
+# In chapter 49, the second hit, the ambush is planned. The answer came at once, since the search
+# read three posting lists and none of the novel.
+#
+# ## A ranking that is wrong
+#
+# In chapter 75, a doctor scrapes poison from the bone of Lord Guan's arm while he plays a board
+# game. The query is 关公刮骨 (Lord Guan, scrape the bone).
+#
+# **Predict:** only two chapters have 刮骨 (scrape the bone). Will chapter 75 come first?
+
+# %%
+query = "关公刮骨"
+show(search(query, tf_idf))
+
+# %% [markdown]
+# It is not even in the top three. These chapters tell of Lord Guan's stay with Cao Cao and his long
+# ride back to his brothers. To see why they won, look at the counts.
+
+# %%
+for word in words(query):
+    count = {doc_id: count for doc_id, count, _ in index[word]}
+    idf = math.log(120 / len(count))
+    print(word, f"IDF {idf:.2f}, in 027: {count.get('027', 0)}, in 075: {count.get('075', 0)}")
+
+# %% [markdown]
+# Chapter 27 has only the name, but has it 100 times. Each mention adds as much as the last, so the
+# repeated word drowns the rare one. Yet the hundredth mention of a name tells us far less than the
+# first. Let the count **saturate**: it may approach a limit, and never pass it.
+
+
+# %%
+def saturating(count, length, idf):
+    return count / (count + 1) * idf
+
+
+# %%
+[round(saturating(count, 2000, 1), 2) for count in (1, 2, 5, 100)]
+
+# %% [markdown]
+# One mention earns half of the word's IDF, and a hundred earn less than twice that. This is
+# the main idea of **BM25**, the formula that many real search engines use. Exercise 1 adds the
+# document's length back.
+
+# %%
+show(search(query, saturating))
+
+# %% [markdown]
+# Chapter 75 now leads: "Guan Yunchang has his bone scraped to cure the poison; Lü Ziming crosses
+# the river dressed in white." Close behind is chapter 78, where the doctor tells Cao Cao about it.
+#
+# A search page also shows a **snippet**. Ours is the piece of text with the query's rarest words.
+
+# %%
+import re
+
+
+def snippet(doc_id, query):
+    rarity = {word: 1 / len(index[word]) for word in words(query) if word in index}
+    pieces = re.split("[。！？；“”]", chapters[doc_id])
+    return max(pieces, key=lambda piece: sum(rarity[word] for word in rarity if word in piece))
+
+
+# %%
+snippet("075", query)
+
+# %% [markdown]
+# "Tuo scraped the bone with his knife, and it made a rasping sound." That is our scene.
+#
+# ## How good is it?
+#
+# We mended one query. Did we break others? To know, we need many queries with known answers, and
+# we have 120: **each chapter's title should find its own chapter.** The test is fair because the
+# titles are not in the index. As a baseline, add a formula that just counts.
+
+
+# %%
+def raw_count(count, length, idf):
+    return count
+
+
+# %%
+def found_in_top(n, formula):
+    return sum(doc_id in dict(search(title, formula, n)) for doc_id, title in titles.items())
+
+
+# %%
+formulas = [raw_count, tf_idf, saturating]
+for formula in formulas:
+    print(f"{formula.__name__}: {found_in_top(1, formula)} of 120 first")
+
+# %% [markdown]
+# Counting puts the right chapter first 48 times. TF-IDF raises that to 67, and saturation to 84.
+# A reader will look past the first hit, so let us allow up to ten.
+
+# %%
+import pandas as pd
+
+found = pd.DataFrame({f.__name__: {n: found_in_top(n, f) for n in range(1, 11)} for f in formulas})
+axes = found.plot(style=["s:", "^--", "o-"], ylim=(0, 120), xticks=found.index, grid=True)
+labels = axes.set(xlabel="hits shown", ylabel="titles that find their chapter, of 120")
+
+# %% [markdown]
+# Raw counts are worst all along. Saturation helps most at the top of the page, where readers look.
+# From six hits on, it and TF-IDF are about level, near 110.
+#
+# No formula is always right. Here is the search for the title of chapter 43.
+
+# %%
+print([doc_id for doc_id, _ in search(titles["043"], saturating)])
+{word: len(index.get(word, [])) for word in words(titles["043"])}
+
+# %% [markdown]
+# Chapter 43 comes only second. Its title is four "words": Zhuge Liang,
+# debates-with-the-scholars, Lu Zijing, and overrules-all-objections. jieba keeps each idiom whole,
+# and the index has neither. That leaves two names, which many chapters share.
+#
+# People have several names, too:
+
+# %%
+for name in ["关羽", "关公", "云长"]:
+    print(name, sum(count for _, count, _ in index[name]))
+
+# %% [markdown]
+# Guan Yu, Lord Guan and Yunchang are one man. A reader today would type 关羽 (Guan Yu), which the
+# index has only 9 times. An index matches words, not meanings. Real engines add lists of synonyms.
+#
+# ## A query as a job
+#
+# Our index fits in a dict. If it filled a thousand disks, a query could be a job that reads it.
+# Step 1 picks the query's posting lists and adds up each document's score. Step 2 is a Top-N.
+# We cut the query into words beforehand, so no task needs jieba.
+
+# %%
+# %%job
+import heapq
+import math
+
+from mrjob.job import MRJob
+from mrjob.step import MRStep
+
+from mrlab.text import ReadableJSONProtocol
+
+
+class Search(MRJob):
+    INPUT_PROTOCOL = ReadableJSONProtocol
+
+    def configure_args(self):
+        super().configure_args()
+        self.add_passthru_arg("--words")
+        self.add_passthru_arg("--documents", type=int)
+        self.add_passthru_arg("--top", type=int, default=3)
+
+    def steps(self):
+        return [
+            MRStep(mapper_init=self.read_query, mapper=self.score, reducer=self.add_scores),
+            MRStep(combiner=self.keep_best, reducer=self.write_best),
+        ]
+
+    def read_query(self):
+        self.query = set(self.options.words.split())
+
+    def score(self, word, postings):
+        if word in self.query:
+            idf = math.log(self.options.documents / len(postings))
+            for doc_id, count, _ in postings:
+                yield doc_id, count / (count + 1) * idf
+
+    def add_scores(self, doc_id, scores):
+        # One key, so that all hits meet. Negated, so that the best hit is the smallest.
+        yield "hits", [-math.fsum(scores), doc_id]
+
+    def keep_best(self, key, hits):
+        for hit in heapq.nsmallest(self.options.top, hits):
+            yield key, hit
+
+    def write_best(self, key, hits):
+        for negated, doc_id in heapq.nsmallest(self.options.top, hits):
+            yield doc_id, round(-negated, 3)
+
+
+# %% [markdown]
+# Its input is the index job's output, and the query is still Lord Guan's operation.
+
+# %%
+options = ["--words", " ".join(words(query)), "--documents", 120]
+hits_here = mrlab.run(Search, here, args=options)
+show(hits_here.pairs)
+
+# %% [markdown]
+# The same three hits as before. The combiner of step 2 may drop all but each task's best three,
+# because by then every score is complete. What did the answer cost?
+
+# %%
+counters = hits_here.steps[0].counters["Map-Reduce Framework"]
+counters["Map input records"], counters["Map output records"]
+
+# %% [markdown]
+# The job read all 48,669 posting lists, to use the 36 postings in two of them. MapReduce always
+# reads its whole input. That suits **building** an index, and is wasteful for **answering** one
+# query. So search engines build the index in batch jobs, and answer from servers that keep it
+# ready for look-ups, as our dict does.
+#
+# ## On Hadoop
+#
+# First build the index of the whole novel on the cluster.
+
+# %%
+# %%hadoop
+there = mrlab.run(BuildIndex, novel, engine="hadoop")
+mrlab.compare(here, there)
+
+# %% [markdown]
+# The reducer sorts each posting list, so the order in which postings arrive can't change a byte.
+# Now search Hadoop's own index, on Hadoop.
+
+# %%
+# %%hadoop
+hits_there = mrlab.run(Search, there, args=options, engine="hadoop")
+show(hits_there.pairs)
+mrlab.compare(hits_here, hits_there)
+
+# %% [markdown]
+# The cluster also puts chapter 75 first. It takes many seconds to say so, since it must start two
+# jobs. That is one more reason why no search box runs MapReduce.
+#
+# ## Summary
+#
+# - A search engine is an index, a formula for scores, and a Top-N.
+# - MapReduce builds the index once. A query then reads only its own words' posting lists.
+# - Cut queries and documents with the same tokenizer.
+# - With plain TF-IDF, one repeated word can drown the rest of a query. Saturation prevents that.
+# - Judge a ranking on many queries with known answers, not on one.
+#
+# ## Key terms
+#
+# | term | 中文 | meaning |
+# |---|---|---|
+# | search engine | 搜索引擎 | a program that finds and ranks documents for a query |
+# | query | 查询 | the words that a user searches for |
+# | posting list | 倒排列表 | the documents that hold one word |
+# | relevance score | 相关性得分 | a number for how well a document fits a query |
+# | saturation | 词频饱和 | each further mention of a word adds less to the score |
+# | snippet | 摘要片段 | the piece of a document that is shown with a hit |
+# | batch processing | 批处理 | working through a whole data set in one run |
+# | positional index | 位置索引 | an index that also says where in a document each word is |
+# | phrase search | 短语查询 | finding words next to each other, in order |
+#
+# ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: BM25
+#
+# A long document holds more words by chance, so a mention in it should earn less. Change this
+# formula to BM25's, where `average` is the average length of a document:
+#
+# $$\text{idf} \times \frac{\text{count} \times (k + 1)}{\text{count} + k \times (1 - b + b \times \text{length} / \text{average})}$$
+#
+# `bm25(1, 100, 2.0, 100)` is `2.0`: one mention in a document of average length earns the IDF.
+
+
+# %% exercise="10-bm25"
+def bm25(count, length, idf, average, k=1.2, b=0.75):
+    # BEGIN SOLUTION
+    stretch = 1 - b + b * length / average
+    return idf * count * (k + 1) / (count + k * stretch)
+    # STARTER: return count / (count + 1) * idf
+    # END SOLUTION
+
+
+# %% [markdown]
+# When it passes, see whether it does better on the titles:
+#
+# ```python
+# average = sum(count for postings in index.values() for _, count, _ in postings) / 120
+# found_in_top(1, lambda count, length, idf: bm25(count, length, idf, average))
+# ```
+
+# %% [markdown]
+# ### Exercise 2: one number for a ranking
+#
+# A query earns 1 if its right document comes first, 1/2 if second, 1/3 if third, and so on. It
+# earns 0 if that document is not among its hits. The mean over all queries is the **mean
+# reciprocal rank**.
+#
+# `results` is a list of one or more `(right id, [ids of the hits, best first])`. For
+# `[("a", ["a", "b"]), ("b", ["c", "b"])]`, return (1 + 1/2) / 2 = `0.75`.
+
+
+# %% exercise="10-reciprocal-rank"
+def mean_reciprocal_rank(results):
+    # BEGIN SOLUTION
+    earned = [1 / (hits.index(right) + 1) for right, hits in results if right in hits]
+    return sum(earned) / len(results)
+    # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 3: a positional index
+#
+# Counts can't tell *dog bites man* from *man bites dog*. Write a job that stores where each word is.
+#
+# Each input line is `id<TAB>text`, and the words are `text.lower().split()`. Give
+# `word → [[id, [position, ...]], ...]`, with one posting for each document that has the word.
+# Positions count from 0 in each document. Both ids and positions are in rising order.
+#
+# `d1<TAB>to be to` and `d2<TAB>be` give `"to" → [["d1", [0, 2]]]` and
+# `"be" → [["d1", [1]], ["d2", [0]]]`.
+
+# %% exercise="10-positions"
+# %%job
+from mrjob.job import MRJob
+
+
+class PositionalIndex(MRJob):
+    def mapper(self, _, line):
+        # BEGIN SOLUTION
+        doc_id, text = line.split("\t")
+        words = text.lower().split()
+        places = {}
+        for position, word in enumerate(words):
+            places.setdefault(word, []).append(position)
+        for word, positions in places.items():
+            yield word, [doc_id, positions]
+        # END SOLUTION
+
+    def reducer(self, word, postings):
+        # BEGIN SOLUTION
+        yield word, sorted(postings)
+        # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 4: phrase search
+#
+# `index` is a dict `{word: [[id, [position, ...]], ...]}`, and `phrase` is a list of one or more
+# words. Return the sorted ids of the documents in which those words stand **next to each other, in
+# that order**. Give each id once. A word may be missing from the index.
+#
+# With this index of `dog bites` (d1) and `bites dog` (d2), the phrase `["dog", "bites"]` gives
+# `["d1"]`:
+#
+# ```python
+# {"dog": [["d1", [0]], ["d2", [1]]], "bites": [["d1", [1]], ["d2", [0]]]}
+# ```
+
+
+# %% exercise="10-phrase"
+def phrase_search(index, phrase):
+    # BEGIN SOLUTION
+    # Each word says where the phrase would have to start. All the words must agree.
+    starts = []
+    for offset, word in enumerate(phrase):
+        postings = index.get(word, [])
+        starts.append({(doc_id, p - offset) for doc_id, places in postings for p in places})
+    return sorted({doc_id for doc_id, _ in set.intersection(*starts)})
+    # END SOLUTION
+
+
+# %% [markdown]
+# ### Question
+#
+# A search job adds up each document's scores for the query's words, and then keeps the best three
+# documents. To shuffle less, a friend lets the first mapper yield only the best three postings of
+# each word. Can that change the answer? Give a small example. For which queries is it safe?
+
+# %% [markdown] question="10-early-pruning"
+# Yes. Say that documents A, B and C score 5 for the first word only, D, E and F score 5 for the
+# second word only, and G scores 4 for each. G is the best, with 8. But it is fourth in both lists,
+# so both of its postings are dropped. A Top-N may prune only when the scores are complete.
+#
+# It is safe for a query of one word, where one posting is a document's whole score, provided that
+# ties are broken in the same way.
+
+# %% [markdown]
+# ## Your own file
+#
+# Put one document on each line, as `id<TAB>text`, with no blank lines. For English, change `"zh"`
+# to `"en"` both in `BuildIndex` and in `words`.
+#
+# ```python
+# mine = mrlab.run(BuildIndex, "notes.txt")
+# documents = mine.counters["Map-Reduce Framework"]["Map input records"]
+# best(scores(words("your query"), dict(mine.pairs), documents, saturating), 10)
+# ```
+#
+# This is the last lab. You began by counting words, and have built a search engine from the same
+# three moves: map, shuffle and reduce.
+#
+# Back to the start: [00 · Start here](00-start-here.ipynb)
