@@ -1,0 +1,129 @@
+"""The exercises of lab 07."""
+
+from typing import Any
+
+from mrlab.exercises import Call, Case, Exercise
+
+
+def index_of(*titles: str) -> dict[str, list[Any]]:
+    """The index of songs s1, s2, ..., with the heaviest postings first."""
+    index: dict[str, list[Any]] = {}
+    for number, title in sorted(enumerate(titles, 1), key=lambda song: len(song[1].split())):
+        for token in title.split():
+            weight = round(6 / len(title.split()), 1)
+            index.setdefault(token, []).append([f"s{number}", title, weight])
+    return index
+
+
+EXERCISES = [
+    Exercise(
+        "07-tidy-index",
+        hints=[
+            "One fault is in the mapper, and two are in the reducer.",
+            "A set drops repeats, but has no order. sorted() turns it into a list.",
+        ],
+        cases=[
+            Case(
+                "the example",
+                "s2\tRain rain\ns1\tBlue Rain",
+                expect={"rain": ["s1", "s2"], "blue": ["s1"]},
+                tip="Are the words in lower case, and the ids sorted, with no repeats?",
+            ),
+            Case(
+                "ids with capital letters",
+                {"one.txt": "B7\tNew Moon\nC1\tMOON", "two.txt": "A9\tMoon on moon"},
+                tip="Do you lower-case only the title, and not the id?",
+            ),
+        ],
+        hidden=[Case("more titles", "z\tGo go GO\nM\tgo West\na\tWest End west")],
+        points=1,
+    ),
+    Exercise(
+        "07-streaming-reducer",
+        hints=[
+            "When the token changes, yield the group that has just ended, and start a new count.",
+            "No change of token follows the last group. Yield it after the loop, if there is one.",
+        ],
+        cases=[
+            Call(
+                "the example",
+                [["moon\ts1", "moon\ts2", "sea\ts1"]],
+                expect=["moon\t2", "sea\t1"],
+                tip="Does each token start a new count, and do you yield the last group too?",
+            ),
+            Call("no lines", [[]], tip="Do you yield a last group when there was none?"),
+            Call(
+                "tokens that start alike",
+                [["sea\ts1", "sea bird\ts2", "season\ts2", "season\ts3"]],
+                tip="Do you compare the whole text before the tab?",
+            ),
+        ],
+        hidden=[
+            Call("one line", [["a\t1"]]),
+            Call("four groups", [["a\t1", "b\t1", "b\t2", "b\t3", "c d\t2", "c e\t2"]]),
+        ],
+    ),
+    Exercise(
+        "07-boolean",
+        hints=[
+            "Write a helper that gives the set of ids that have any of a list of tokens.",
+            "OR is the union of sets, AND their intersection (&), and NOT their difference (-).",
+        ],
+        cases=[
+            Call(
+                "the example",
+                [
+                    index_of("blue moon", "blue star", "sad blue moon", "moon"),
+                    [["moon", "star"], ["blue"]],
+                    ["sad"],
+                ],
+                expect=["s1", "s2"],
+                tip="Is it OR inside a clause, AND between clauses, and NOT at the end?",
+            ),
+            Call(
+                "two tokens to leave out",
+                [index_of("a b", "a c", "a d", "a"), [["a"]], ["b", "c"]],
+                tip="Does any one token of `without` rule a document out? Are the ids sorted?",
+            ),
+            Call("an unknown token", [index_of("a", "b"), [["z", "a"]], ["y"]]),
+            Call(
+                "a clause that nothing meets",
+                [index_of("a", "b"), [["z"], ["a"]], []],
+                tip="If one clause finds nothing, can the whole query find anything?",
+            ),
+        ],
+        hidden=[
+            Call(
+                "three clauses",
+                [index_of("a b c d", "a c", "b c d", "a d"), [["a", "b"], ["c"], ["d", "q"]], []],
+            )
+        ],
+    ),
+    Exercise(
+        "07-character-pairs",
+        hints=[
+            "title[i : i + 2] is the pair that starts at i. Pairs overlap.",
+            "Make all the characters and pairs first. Then keep those for which isalnum() is true.",
+        ],
+        cases=[
+            Case(
+                "the example",
+                "s1\t看月亮\ns2\t月",
+                expect={"月": ["s1", "s2"]} | {t: ["s1"] for t in ("看", "亮", "看月", "月亮")},
+                tip="Do you yield every character, and a pair at every position?",
+            ),
+            Case(
+                "punctuation",
+                "s1\t风，雨 天",
+                tip="Does a pair hold a mark, or join the characters on both sides of one?",
+            ),
+            Case(
+                "repeated characters",
+                "s3\t星星点点\ns1\t星星\ns2\t一点星",
+                tip="Are the ids sorted, and each listed once?",
+            ),
+        ],
+        hidden=[Case("two files", {"a.txt": "b\t天天向上！上天", "b.txt": "a\t7天\nc\t……"})],
+        points=3,
+    ),
+]

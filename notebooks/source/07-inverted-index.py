@@ -1,0 +1,631 @@
+# %% [markdown]
+# # 07 · Inverted index
+#
+# **Whom do the chapter titles of 三国演义 (*Romance of the Three Kingdoms*) name most often, and in which chapters?**
+#
+# **You will learn to**
+#
+# - build an inverted index with a map-only step and an inversion;
+# - search it, and say what it can't find;
+# - write the same job as plain scripts that read standard input;
+# - submit those scripts with `hadoop jar`, and send jieba along in an archive.
+
+# %%
+import jieba
+import mrlab
+from mrlab import charts
+
+jieba.setLogLevel("CRITICAL")  # Hide jieba's start-up messages
+
+# %% [markdown]
+# ## An index by hand
+#
+# We start with song titles, which a language model invented for this course. Each line is an id, a
+# tab and a title.
+
+# %%
+songs = mrlab.corpus("songs").read_text(encoding="utf-8").splitlines()
+few = [songs[0], songs[2], songs[125], songs[141]]
+print(*few, sep="\n")
+
+# %% [markdown]
+# They are "Moon", "Writing a letter to the moon", "The kitten watches the moon", and a second song
+# named "Moon". To find a word, we could read every title. With millions of titles, that is too slow
+# to do for every search. So we turn the table around, once, as the index of a book does.
+#
+# | token | songs |
+# |---|---|
+# | 月亮 (moon) | s001, s003, s126, s142 |
+# | 写信 (write a letter) | s003 |
+# | 小猫 (kitten) | s126 |
+#
+# This is an **inverted index**. Each entry on the right is a **posting**, and each row of them a
+# **posting list**. jieba's `extract_tags` picks a title's keywords, our tokens, and weighs them.
+
+# %%
+from jieba.analyse import extract_tags
+
+[(token, round(weight, 3)) for token, weight in extract_tags("给月亮写信", withWeight=True)]
+
+# %% [markdown]
+# It keeps 写信 (write a letter) and 月亮 (moon), and drops 给 (to). A rarer word weighs more. The
+# rarity comes from a table inside jieba, not from our songs.
+
+# %%
+[(token, round(weight, 3)) for token, weight in extract_tags("月亮", withWeight=True)]
+
+# %% [markdown]
+# Alone, the moon weighs 7.587, twice its 3.794 as one of two tokens. So the weight says how much a
+# title is about the token. We will put the heaviest postings first.
+#
+# ## Step 1: a map-only job
+#
+# Each title can be weighed without looking at any other. Nothing has to be brought together, so
+# this job needs no reducer.
+
+# %%
+# %%job
+from jieba.analyse import extract_tags
+from mrjob.job import MRJob
+
+from mrlab.text import ReadableJSONProtocol
+
+
+class WeighTitles(MRJob):
+    OUTPUT_PROTOCOL = ReadableJSONProtocol
+
+    def mapper(self, _, line):
+        song_id, title = line.split("\t")
+        tags = extract_tags(title, withWeight=True)
+        yield song_id, [title, [[token, round(weight, 1)] for token, weight in tags]]
+
+
+# %%
+weighed = mrlab.run(WeighTitles, mrlab.lines(few))
+for name, data in weighed.parts.items():
+    print(name, data.decode(), sep="\n")
+
+# %% [markdown]
+# A **map-only** job has no shuffle and no sort. Each map task writes its own part file. This output
+# is a **forward index**: it leads from a song to its tokens.
+#
+# ## Step 2: invert
+#
+# To turn it around, the mapper makes the token the key. The shuffle does the rest. Here is a first
+# try, which gathers each token's titles with their weights.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+from mrlab.text import ReadableJSONProtocol
+
+
+class InvertTitles(MRJob):
+    INPUT_PROTOCOL = ReadableJSONProtocol
+
+    def mapper(self, song_id, weighed):
+        title, tags = weighed
+        for token, weight in tags:
+            yield token, [title, weight]
+
+    def reducer(self, token, postings):
+        yield token, dict(sorted(postings))
+
+
+# %% [markdown]
+# **Predict:** all four songs have 月亮 (moon). How many will its posting list show?
+
+# %%
+dict(mrlab.run(InvertTitles, weighed).pairs)["月亮"]
+
+# %% [markdown]
+# Only three. The mapper dropped the id, so the two songs named 月亮 (Moon) became one. A title
+# does not identify a song. **A posting must carry the id.**
+#
+# The course's own job mends that, and chains both steps. Its postings are `[id, title, weight]`.
+
+# %% job="inverted_index"
+
+# %%
+small = mrlab.run(InvertedIndex, mrlab.lines(few))
+small.trace.steps[1]
+
+# %% [markdown]
+# This is step 2. Records come in keyed by song and leave the mappers keyed by token. The four
+# postings of 月亮 (moon) meet at one reducer, and the output is the table that we made by hand.
+# With so little input, two tasks happen to get nothing to do.
+#
+# ## Searching
+#
+# Now index all 150 songs, and load the result into a dict.
+
+# %%
+result = mrlab.run(InvertedIndex, mrlab.corpus("songs"))
+index = dict(result.pairs)
+len(index)
+
+# %% [markdown]
+# There are 220 tokens. A search is now one look-up, however many songs there are.
+
+
+# %%
+def search(index, token):
+    return [(doc_id, title) for doc_id, title, weight in index.get(token, [])]
+
+
+# %%
+search(index, "大海")
+
+# %% [markdown]
+# Five songs have 大海 (the sea). The one named just "The sea" is first, as its weight is highest.
+# Longer titles, such as 背着吉他看大海 (Seeing the sea with a guitar on my back), come later.
+#
+# **Predict:** song s136 is named 爱 (Love). Will a search for 爱 find it?
+
+# %%
+search(index, "爱")
+
+# %% [markdown]
+# No. `extract_tags` drops every word of one character, so that title has no token at all. A job
+# should not lose records in silence, and ours counts them.
+
+# %%
+result.steps[0].counters["Index"]
+
+# %%
+[title for _, (title, tags) in result.steps[0].pairs if not tags]
+
+# %% [markdown]
+# Three songs can never be found: "Love", "Wind" and "Rain". A long token can hide a word, too:
+
+# %%
+extract_tags("月亮代表我的心")
+
+# %% [markdown]
+# "The moon stands for my heart" gets the single token 月亮代表 (the moon stands for), so a search
+# for the moon would miss it. **An index finds only what its tokenizer saw.** Exercise 4 builds an
+# index that needs no dictionary.
+#
+# ## The chapter titles of 三国演义
+#
+# Now for a real text. Each line of this corpus is a chapter: an id, a tab, its number in Chinese,
+# its title and its text. We keep the id and the title.
+
+# %%
+chapters = mrlab.corpus("sanguo-chapters").read_text(encoding="utf-8").splitlines()
+titles = [line[:4] + line.split(" ")[1] for line in chapters]
+print(titles[20])
+
+# %% [markdown]
+# A title is a couplet. Chapter 21's says: "Cao Cao warms wine and talks of heroes; Lord Guan takes
+# a city by a trick and kills Che Zhou."
+
+# %%
+here = mrlab.run(InvertedIndex, mrlab.lines(titles))
+novel = dict(here.pairs)
+charts.postings({token: sorted(p[0] for p in postings) for token, postings in novel.items()}, 6)
+
+# %% [markdown]
+# The six longest lists, shown here in chapter order, all belong to people. How long are they?
+
+# %%
+longest = sorted(novel, key=lambda token: (-len(novel[token]), token))[:6]
+{token: len(novel[token]) for token in longest}
+
+# %% [markdown]
+# 曹操 (Cao Cao) seems to win, with 15 titles. But 诸葛亮 (Zhuge Liang), 孔明 (Kongming) and 武侯
+# (the Martial Marquis) are one man, the strategist of Shu. Cao Cao is also 曹孟德 (Cao Mengde) and
+# 曹阿瞒 (Cao Aman). The other two are 关云长 (Guan Yunchang), the warrior, and 先主 (the First
+# Ruler), Liu Bei. To search for one name **or** another, take the union of their lists.
+
+
+# %%
+def any_of(*tokens):
+    return sorted({doc_id for token in tokens for doc_id, _ in search(novel, token)})
+
+
+# %%
+for names in [("曹操", "曹孟德", "曹阿瞒"), ("诸葛亮", "孔明", "武侯")]:
+    found = any_of(*names)
+    print(f"{names[0]}: {len(found)} titles, from {found[0]} to {found[-1]}")
+
+# %% [markdown]
+# Under these names Zhuge Liang leads, with 27 titles to Cao Cao's 22. The ids show the shape of the
+# novel: Cao Cao's titles run from chapter 10 to 77, and Zhuge Liang's from 40 to 116.
+#
+# ## The same job as plain scripts
+#
+# mrjob has been hiding a simple contract, **Hadoop Streaming**. A mapper or a reducer is any
+# program that reads lines from standard input and prints lines. The text before a line's first tab
+# is its key. Let us write the job that way, with no mrjob.
+#
+# `%%writefile` saves a cell as a file. The first script is the map-only step.
+
+# %%
+# %%writefile lab07_weigh.py
+import json
+import sys
+
+from jieba.analyse import extract_tags
+
+sys.stdin.reconfigure(encoding="utf-8")  # A worker's own default may not be UTF-8
+sys.stdout.reconfigure(encoding="utf-8")
+
+for line in sys.stdin:
+    doc_id, title = line.rstrip("\n").split("\t")
+    tags = extract_tags(title, withWeight=True)
+    print(doc_id, json.dumps([title, tags], ensure_ascii=False), sep="\t")
+
+# %% [markdown]
+# `print` has taken the place of `yield`, and we encode the value ourselves. Older scripts join
+# fields with rare characters, such as `\x01` and `\x02`, and break when a title holds one. JSON is
+# safe for any title. The second script is the mapper that inverts.
+
+# %%
+# %%writefile lab07_invert.py
+import json
+import sys
+
+sys.stdin.reconfigure(encoding="utf-8")
+sys.stdout.reconfigure(encoding="utf-8")
+
+for line in sys.stdin:
+    doc_id, value = line.split("\t")
+    title, tags = json.loads(value)
+    for token, weight in tags:
+        print(token, json.dumps([doc_id, title, weight], ensure_ascii=False), sep="\t")
+
+# %% [markdown]
+# The third is the reducer. Hadoop does not hand it a key with a list of values. It gets **single
+# lines**, and must notice where one key ends and the next begins. `groupby` does that: it gathers
+# neighbouring lines that have the same key.
+
+# %%
+# %%writefile lab07_postings.py
+import json
+import sys
+from itertools import groupby
+
+sys.stdin.reconfigure(encoding="utf-8")
+sys.stdout.reconfigure(encoding="utf-8")
+
+records = (line.split("\t") for line in sys.stdin)
+for token, group in groupby(records, key=lambda record: record[0]):
+    postings = [json.loads(value) for _, value in group]
+    postings.sort(key=lambda posting: (-posting[2], posting[0]))
+    print(token, json.dumps(postings, ensure_ascii=False), sep="\t")
+
+# %% [markdown]
+# Such scripts can be tested with no Hadoop at all. This function starts a script, feeds it lines,
+# and returns the lines that it prints. If the script fails, we get the last line of its error.
+
+# %%
+import subprocess
+import sys
+
+
+def pipe(lines, *command):
+    text = "".join(line + "\n" for line in lines).encode()
+    done = subprocess.run([sys.executable, *command], input=text, capture_output=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr.decode(errors="replace").splitlines()[-1])
+    return done.stdout.decode().splitlines()
+
+
+# %%
+mapped = pipe(pipe(titles, "lab07_weigh.py"), "lab07_invert.py")
+print(len(mapped), "postings, such as", mapped[0])
+
+# %% [markdown]
+# The two mappers made 662 postings. The first is for 结义 (swear brotherhood), in chapter 1.
+#
+# **Predict:** we feed them straight to the reducer. How many lines will it print for 曹操 (Cao Cao)?
+
+# %%
+reduced = pipe(mapped, "lab07_postings.py")
+sum(line.startswith("曹操\t") for line in reduced)
+
+# %% [markdown]
+# It prints 15 lists where there should be one, and reports no error. Cao Cao's lines were not
+# neighbours. We left out the shuffle! With one reducer, **the shuffle is just a sort.**
+
+# %%
+reduced = pipe(sorted(mapped), "lab07_postings.py")
+sum(line.startswith("曹操\t") for line in reduced)
+
+# %% [markdown]
+# One line. In a terminal on Linux or macOS, the whole job is this pipe. `LC_ALL=C` makes `sort`
+# compare bytes, as Hadoop does.
+#
+# ```sh
+# cat titles.txt | python3 lab07_weigh.py | python3 lab07_invert.py | LC_ALL=C sort | python3 lab07_postings.py
+# ```
+#
+# Did the scripts build the same index as mrjob?
+
+# %%
+import json
+
+
+def read_index(lines):
+    return {token: json.loads(value) for token, value in (line.split("\t") for line in lines)}
+
+
+# %%
+print(read_index(reduced) == novel)
+
+# %% [markdown]
+# Yes: every token, every posting and every weight.
+#
+# ## Packing jieba
+#
+# The scripts work here because jieba is installed here. A cluster's workers have Python, but not
+# your packages. We can imitate such a worker: `python -S` starts without any installed package.
+
+# %% tags=["raises-exception"]
+pipe(few, "-S", "lab07_weigh.py")
+
+# %% [markdown]
+# That is how every map task would fail. So jieba must travel with the job. Hadoop will unpack an
+# **archive** beside each task. It has to be unpacked, since jieba opens its dictionaries as
+# ordinary files. We pack the code and the dictionaries, less a large model that we don't use.
+
+# %%
+from pathlib import Path
+
+folder = Path(jieba.__file__).parent
+needed = [
+    f for f in folder.rglob("*") if f.suffix in (".py", ".txt") and "lac_small" not in f.parts
+]
+
+# %%
+import tarfile
+
+with tarfile.open("lab07-jieba.tar.gz", "w:gz", compresslevel=1) as archive:
+    for file in sorted(needed):
+        archive.add(file.resolve(), file.relative_to(folder.parent))
+    print([name for name in archive.getnames() if name.endswith(".txt")])
+
+# %% [markdown]
+# Inside the archive is one folder, `jieba`. It holds `dict.txt`, the dictionary, and `idf.txt`, the
+# table of how rare each word is.
+#
+# ## On Hadoop
+#
+# First, the scripts. As in lab 02, we copy the input to HDFS. The folder `lab07-index` is this
+# lab's own. We clear it first, because Hadoop refuses an output folder that already exists.
+
+# %%
+# %%hadoop
+Path("lab07-titles.txt").write_text("\n".join(titles) + "\n", encoding="utf-8")
+mrlab.hadoop.command("hadoop fs -rm -r -f lab07-index")
+mrlab.hadoop.command("hadoop fs -mkdir -p lab07-index")
+mrlab.hadoop.command("hadoop fs -put lab07-titles.txt lab07-index/titles.txt")
+mrlab.hadoop.command("hadoop fs -ls -C lab07-index")
+
+# %% [markdown]
+# The titles are in HDFS. Each step is now one `hadoop jar` command. Step 1 uses these options:
+#
+# | option | meaning |
+# |---|---|
+# | `-files` | copy the script to each task's folder |
+# | `-archives NAME#deps` | unpack the archive there, as a folder named `deps` |
+# | `-cmdenv PYTHONPATH=deps` | let Python import from that folder |
+# | `-mapper` | the command to run. We keep `-S`, so jieba can come only from our archive |
+# | `-numReduceTasks 0` | map-only |
+#
+# `-files` and `-archives` must come before the other options.
+
+# %%
+# %%hadoop
+output = mrlab.hadoop.command("""hadoop jar $HADOOP_STREAMING_JAR
+    -files lab07_weigh.py -archives lab07-jieba.tar.gz#deps -cmdenv PYTHONPATH=deps
+    -mapper "python3 -S lab07_weigh.py" -numReduceTasks 0
+    -input lab07-index/titles.txt -output lab07-index/weighed""")
+mrlab.hadoop.command("hadoop fs -ls -C lab07-index/weighed")
+
+# %% [markdown]
+# Each map task writes one part file, and `_SUCCESS` marks a job that finished. Step 2 reads that
+# folder. It needs no jieba, and no `sorted`: Hadoop sorts between the mapper and the reducer.
+
+# %%
+# %%hadoop
+output = mrlab.hadoop.command("""hadoop jar $HADOOP_STREAMING_JAR
+    -files lab07_invert.py,lab07_postings.py
+    -mapper "python3 lab07_invert.py" -reducer "python3 lab07_postings.py" -numReduceTasks 2
+    -input lab07-index/weighed -output lab07-index/postings""")
+lines = mrlab.hadoop.command("hadoop fs -cat lab07-index/postings/part-*").splitlines()
+len(lines), read_index(lines) == novel
+
+# %% [markdown]
+# The two reducers write one line for each token, and `True` says that this is the index that we
+# already had.
+#
+# `engine="hadoop"` does all those chores for you: it copies the input, sends the code, submits each
+# step and fetches the output. Here is the mrjob version, beside the simulator's run.
+
+# %%
+# %%hadoop
+there = mrlab.run(InvertedIndex, mrlab.lines(titles), engine="hadoop")
+mrlab.compare(here, there)
+
+# %% [markdown]
+# *Same* means that both steps wrote the same bytes on both engines. The reducer sorts by weight
+# and then by id, so the order in which postings arrive does not matter.
+#
+# ## Summary
+#
+# - An inverted index leads from a token to the documents that hold it. A search is one look-up.
+# - A step that treats each record alone is map-only: no shuffle, and one part for each map task.
+# - To invert, make the token the key. Keep the id in every posting.
+# - An index finds only what its tokenizer saw. Count the records that you lose.
+# - A Streaming script reads lines and prints lines. A reducer relies on sorted input, so put a
+#   sort in your test pipe.
+# - Send scripts with `-files`, and packages with `-archives`.
+#
+# ## Key terms
+#
+# | term | 中文 | meaning |
+# |---|---|---|
+# | forward index | 正排索引 | from a document to its tokens |
+# | inverted index | 倒排索引 | from a token to its documents |
+# | posting | 倒排项 | one document's entry under a token |
+# | posting list | 倒排列表 | all the postings of a token |
+# | map-only job | 仅 Map 作业 | a job with no shuffle and no reducer |
+# | standard input, standard output | 标准输入、标准输出 | where a script reads and prints its lines |
+# | pipe | 管道 | one program's output fed to the next as input |
+# | archive | 归档文件 | a packed folder, which Hadoop unpacks for each task |
+# | Boolean search | 布尔检索 | a search with AND, OR and NOT |
+#
+# ## Exercises
+
+# %% [markdown]
+# ### Exercise 1: a tidy English index
+#
+# Each input line is `id<TAB>title`. This job gives `word → [id, ...]`, but it has three faults.
+# Make it put words in lower case, list each id only once, and sort the ids. Leave ids as they are.
+#
+# `s2<TAB>Rain rain` and `s1<TAB>Blue Rain` give `"rain" → ["s1", "s2"]` and `"blue" → ["s1"]`.
+
+# %% exercise="07-tidy-index"
+# %%job
+from mrjob.job import MRJob
+
+
+class TidyIndex(MRJob):
+    def mapper(self, _, line):
+        doc_id, title = line.split("\t")
+        # BEGIN SOLUTION
+        for word in title.lower().split():
+            yield word, doc_id
+        # STARTER: for word in title.split():
+        # STARTER:     yield word, doc_id
+        # END SOLUTION
+
+    def reducer(self, word, ids):
+        # BEGIN SOLUTION
+        yield word, sorted(set(ids))
+        # STARTER: yield word, list(ids)
+        # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 2: a Streaming reducer by hand
+#
+# A Streaming reducer gets single lines, sorted by key. Write one that does its own grouping, with a
+# loop and no `groupby`. Remember only the current token and its count.
+#
+# `lines` is a list of `token<TAB>id` strings, sorted by token, and may be empty. Yield one string
+# `token<TAB>number of its lines` for each token, in order.
+# `["moon\ts1", "moon\ts2", "sea\ts1"]` gives `"moon\t2"` and then `"sea\t1"`.
+
+
+# %% exercise="07-streaming-reducer"
+def count_postings(lines):
+    # BEGIN SOLUTION
+    current, count = None, 0
+    for line in lines:
+        token = line.split("\t")[0]
+        if token != current and count:
+            yield f"{current}\t{count}"
+            count = 0
+        current = token
+        count += 1
+    if count:  # No new token follows the last group
+        yield f"{current}\t{count}"
+    # END SOLUTION
+
+
+# %% [markdown]
+# ### Exercise 3: Boolean search
+#
+# `index` is a dict `{token: [[id, title, weight], ...]}`. A query is a list of one or more
+# `clauses`, and each clause is a list of tokens. Return the sorted ids of the documents that have
+# **at least one token of every clause**, and **no token of `without`**. A token may be missing
+# from the index.
+#
+# So `boolean_search(index, [["moon", "star"], ["blue"]], ["sad"])` means (moon OR star) AND blue
+# AND NOT sad. Among `blue moon` (s1), `blue star` (s2), `sad blue moon` (s3) and `moon` (s4), it
+# gives `["s1", "s2"]`.
+
+
+# %% exercise="07-boolean"
+def boolean_search(index, clauses, without):
+    # BEGIN SOLUTION
+    def ids(tokens):
+        return {posting[0] for token in tokens for posting in index.get(token, [])}
+
+    found = set.intersection(*[ids(clause) for clause in clauses])
+    return sorted(found - ids(without))
+    # END SOLUTION
+
+
+# %% [markdown]
+# When it passes, find the titles that name both Cao Cao and Zhuge Liang, but not 孙权 (Sun Quan):
+#
+# ```python
+# boolean_search(novel, [["曹操"], ["诸葛亮", "孔明"]], ["孙权"])
+# ```
+
+# %% [markdown]
+# ### Exercise 4: an index with no dictionary
+#
+# Many search engines index Chinese without cutting it into words. Their tokens are **every
+# character, and every two neighbouring characters**. Then no segmenter can hide a short word.
+#
+# Each input line is `id<TAB>title`. Give `token → [id, ...]`, with the ids sorted and each listed
+# once. Only characters for which `isalnum()` is true may be in a token, and a pair never reaches
+# across a space or a punctuation mark.
+#
+# `s1<TAB>看月亮` (watch the moon) and `s2<TAB>月` (moon) give `"月" → ["s1", "s2"]`, and `["s1"]`
+# for each of `"看"`, `"亮"`, `"看月"` and `"月亮"`.
+
+# %% exercise="07-character-pairs"
+# %%job
+from mrjob.job import MRJob
+
+
+class CharacterIndex(MRJob):
+    # BEGIN SOLUTION
+    def mapper(self, _, line):
+        doc_id, title = line.split("\t")
+        pairs = [title[i : i + 2] for i in range(len(title) - 1)]
+        for token in list(title) + pairs:
+            if token.isalnum():
+                yield token, doc_id
+
+    def reducer(self, token, ids):
+        yield token, sorted(set(ids))
+
+    # END SOLUTION
+
+
+# %% [markdown]
+# ### Question
+#
+# A classmate tests a Streaming job with `cat titles.txt | python3 mapper.py | python3 reducer.py`.
+# Some tokens get several lines. So they rewrite the reducer to collect all its input in a dict, and
+# print that at the end. Now the test passes. What was really wrong, and what will their change cost
+# on a large input?
+
+# %% [markdown] question="07-why-sort"
+# The reducer was right and the test was wrong: it had no sort. Hadoop sorts each reducer's input by
+# key, so the lines of one token are neighbours. The pipe needs a sort between the two scripts.
+#
+# The new reducer gives right answers, but holds every posting of all its tokens in memory at once.
+# The old one held only one token's postings. On a large input the new one runs out of memory, to
+# repeat work that Hadoop's sort has already done on disk.
+
+# %% [markdown]
+# ## Your own file
+#
+# Put one title on each line, as `id<TAB>title`. The name `"index"` runs this lab's job. It also
+# checks the ids, and warns you of titles with no token. Add `encoding="gb18030"` for a GBK file.
+#
+# ```python
+# mine = mrlab.run("index", "my-titles.txt")
+# search(dict(mine.pairs), "月亮")
+# ```
+#
+# Next: [08 · When jobs go wrong](08-when-jobs-go-wrong.ipynb)
