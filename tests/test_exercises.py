@@ -185,12 +185,15 @@ def test_chinese_is_readable_in_every_part_file(name, corpus, args):
         assert "\\u" not in text
 
 
-def test_a_job_file_runs_with_mrjob_alone():
-    command = [sys.executable, JOBS / "wordcount.py", "-q", mrlab.corpus("tiny")]
+@pytest.mark.parametrize(
+    ("file", "name", "corpus"),
+    [("wordcount.py", "wordcount", "tiny"), ("inverted_index.py", "index", "songs")],
+)
+def test_a_job_file_runs_with_mrjob_alone(file, name, corpus):
+    command = [sys.executable, JOBS / file, "-q", mrlab.corpus(corpus)]
     lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
-    assert sorted(lines) == sorted(
-        mrlab.run("wordcount", mrlab.corpus("tiny")).parts["part-00000"].splitlines()
-    )
+    parts = mrlab.run(name, mrlab.corpus(corpus)).parts
+    assert sorted(lines) == sorted(b"".join(parts.values()).splitlines())
 
 
 def test_the_course_corpora_agree_with_the_references():

@@ -32,6 +32,7 @@ class InvertedIndex(MRJob):
     def load_jieba(self) -> None:
         import jieba.analyse  # takes a second, which the tasks of step 2 need not spend
 
+        jieba.setLogLevel("WARNING")  # its start-up messages crash mrjob's inline runner
         self.extract_tags = jieba.analyse.extract_tags
 
     def weigh_tokens(self, _: None, line: str) -> Iterator[tuple[str, Any]]:
