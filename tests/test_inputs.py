@@ -67,6 +67,14 @@ def test_a_stop_list_as_notepad_saves_it(cli):
         ("d.txt", "007\tcat\tdog\n010\tcat null\n", "more than one tab, first d.txt, line 1"),
         ("d.csv", '\ufeffid,text\r\n007,"cat,\r\ndog"\r\n010,cat null\r\n', ""),
         ("d.CSV", ",,\nid,text,\n007,cat dog,\n,,\n010,cat null,\n", "skipped 1 blank"),
+        ("d.txt", "\ufeff007\tcat dog\n\ufeff010\tcat null\n", ""),
+        ("d.csv", "\r\n \r\nid,text\r\n007,cat dog\r\n010,cat null\r\n", ""),
+        ("d.csv", "id;text\n007;cat, dog\n010;cat null\n", ""),
+        ("d.csv", "id\ttext\n007\tcat; dog,\n010\tcat null\n", ""),
+        ("d.csv", "Text, ID\ncat dog,007\ncat null,010\n", ""),
+        ("d.csv", "评论,编号\ncat dog,007\ncat null,010\n", ""),
+        ("d.csv", ",id,by,text\n0,007,a,cat dog\n1,010,b,cat null\n", "column(s) ['', 'by']"),
+        ("d.csv", "p1,eel\n007,cat dog\n010,cat null\n", "line 1: ['p1', 'eel'] was taken for"),
     ],
 )
 def test_documents(cli, name, data, warning):
@@ -105,7 +113,10 @@ def test_words_that_pandas_would_lose(cli):
         ),
         ("index", "d.txt", "ID\ttitle\n1\t月亮\n", "line 1: 'ID' looks like a header"),
         ("index", "d.csv", "My songs,\nid,title\n1,月亮\n", "line 1: the header row must name"),
-        ("index", "d.csv", "id;title\n1;月亮\n", "commas separate"),
+        ("index", "d.csv", "id,title,text\n1,月亮,x\n", "Among more, name the two"),
+        ("index", "d.csv", "\n\nid,title\n,月亮\n", "line 4: there is no id"),
+        ("index", "d.csv", 'id,title\n1,"a\n2,b\n', "EOF inside string"),
+        ("topn-counts", "c.txt", "a\t1.2E+03\n", "line 1: the count '1.2E+03'"),
         ("index", "d.csv", "id,title\n1,a,b\n", "line 2"),
         ("index", "d.csv", "id,title\n1,a\n,b\n", "line 3: there is no id"),
         ("index", "d.xlsx", "not a workbook", "Can't read d.xlsx"),
@@ -129,3 +140,67 @@ def test_a_likely_header_is_not_read_silently(cli):
 def test_text_given_as_a_path_points_to_lines(inputs):
     with pytest.raises(mrlab.MrlabError, match=r"mrlab\.lines"):
         mrlab.run("wordcount", inputs)
+
+
+@pytest.mark.parametrize(
+    ("data", "warning"),
+    [
+        ("id,text\n1,cat café\n2,cat\n", "left out the column(s) ['id']"),
+        ("dog,eel\ncat,café\ncat,\n", "line 1: ['dog', 'eel'] was taken for the header"),
+    ],
+)
+def test_a_table_of_text_says_what_it_left_out(cli, data, warning):
+    status, rows, message = cli("run", "wordcount", "a.csv", files={"a.csv": data})
+    assert (status, rows) == (0, CATS)
+    assert warning in message
+
+
+@pytest.mark.parametrize("exercise", ["wordcount", "topn-counts"])
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.txt.gz"])
+def test_an_empty_file_has_no_rows(cli, exercise, name):
+    assert cli("run", exercise, name, files={name: ""}) == (0, [], "")
+
+
+def test_the_columns_of_counts_are_found_by_name(cli):
+    files = {"c.csv": "id,count,word\n1,1,cafe\u0301\n2,2,cat\n"}
+    assert cli("run", "topn-counts", "c.csv", files=files)[:2] == (0, CATS)
+
+
+@pytest.mark.parametrize(
+    ("words", "data", "warning"),
+    [
+        ("topn-counts", "a\t2\nb\t3\nTotal\t5\n", "line 3 was read as the word 'Total'"),
+        ("topn-counts", "a\t2\nb\t3\ntotal\t4\n", ""),
+        ("topn-counts", '"a"\t2\n"b"\t3\n', "every word is in quotes"),
+        ("topn-counts", '"a"\t2\nb\t3\n', ""),
+        ("tfidf --language en", "a cat\t1\na dog\t2\n", "The id comes first"),
+    ],
+)
+def test_what_may_be_a_slip_is_read_with_a_warning(cli, words, data, warning):
+    status, rows, message = cli("run", *words.split(), "a.txt", files={"a.txt": data})
+    assert (status, len(rows)) == (0, data.count("\n"))
+    assert warning in message if warning else not message
+
+
+def test_a_workbook_is_read_from_its_first_sheet_with_cells(cli):
+    with pd.ExcelWriter("c.xlsx") as workbook:
+        pd.DataFrame().to_excel(workbook, sheet_name="Blank")
+        counts = pd.DataFrame({"word": ["cat", "café"], "count": [2.0, 1.0]})
+        counts.to_excel(workbook, sheet_name="Counts", index=False, startrow=1, startcol=1)
+        pd.DataFrame({"note": ["x"]}).to_excel(workbook, sheet_name="Notes")
+    warning = "Warning: c.xlsx: read the sheet 'Counts', and left out ['Notes'].\n"
+    assert cli("run", "topn-counts", "c.xlsx") == (0, CATS, warning)
+
+
+def test_a_spreadsheet_error_is_named(cli):
+    pd.DataFrame({"word": ["a", "b"], "count": [1, "#DIV/0!"]}).to_excel("c.xlsx", index=False)
+    status, _, message = cli("run", "topn-counts", "c.xlsx")
+    assert status == 1
+    assert "c.xlsx, line 3: a cell holds an error" in message
+
+
+@pytest.mark.parametrize("end", ["\r", "\r\n", "\n\n \n"])
+def test_word_lists_with_any_line_ends(cli, end):
+    files = {"a.txt": "玩得很 月亮 周末", "d": f"得很 900000{end}云", "s": f"月亮{end}周末"}
+    words = "run wordcount a.txt --language zh --user-dict d --stopwords s"
+    assert cli(*words.split(), files=files) == (0, [["得很", "1"], ["玩", "1"]], "")

@@ -14,6 +14,7 @@ from mrlab.jobfile import JobFile, locate
 from mrlab.options import parse
 from mrlab.plan import make_plan
 from mrlab.result import Pairs, Result, Table
+from mrlab.rows import check_counts, check_documents
 from mrlab.runner import Request, gather, run_job
 from mrlab.sidefiles import Source
 
@@ -134,17 +135,17 @@ COUNTS = Table(("word", "count"))
 RECIPES = {
     "wordcount": Recipe("wordcount.py", COUNTS),
     "topn": Recipe("topn.py", COUNTS),
-    "topn-counts": Recipe("topn_counts.py", COUNTS, tables.check_counts),
+    "topn-counts": Recipe("topn_counts.py", COUNTS, check_counts),
     "index": Recipe(
         "inverted_index.py",
         Table(("token", "id", "title", "weight"), _postings),
-        tables.check_documents,
+        check_documents,
         _report_lost_titles,
     ),
     "tfidf": Recipe(
         "tfidf_counts.py",
         Table(("id", "word", "weight"), _weights),
-        tables.check_documents,
+        check_documents,
         _weigh_terms,
     ),
 }

@@ -1,40 +1,45 @@
-"""The named exercises' input: .csv and .xlsx tables, and checks made before any job starts."""
+"""The named exercises read .csv and .xlsx tables: the right columns, as lines of text."""
 
 import io
-import re
-import unicodedata
 import zipfile
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from mrlab.errors import InputError, warn
 from mrlab.inputs import InputFile, decode, input_file, join_cells, read_bytes, read_file
 
-HEADER_IDS = {"id", "docid", "doc_id", "post_id", "song_id", "编号", "序号"}
+Rows = list[list[str]]
 
+ID_NAMES = {"id", "docid", "doc_id", "post_id", "song_id", "编号", "序号"}
+TEXT_NAMES = {"text", "title", "post", "content", "文本", "内容", "正文", "标题", "歌名"}
+WORD_NAMES = {"word", "词", "词语", "单词"}
+COUNT_NAMES = {"count", "frequency", "次数", "词频"}
 
-class Row(NamedTuple):
-    place: str  # file and line, for messages
-    first: str
-    rest: str
+# Every cell stays as typed: pandas would make 007 a number and null a missing value.
+AS_TYPED: dict[str, Any] = {"header": None, "dtype": str, "na_filter": False}
 
 
 def read_text(path: Path, encoding: str) -> InputFile:
-    """A text file as it is, or all the cells below a table's header."""
-    if _table_kind(path):
-        return _as_lines(path, *_read_cells(path, encoding))
-    return read_file(path, encoding)
-
-
-def read_table(path: Path, encoding: str) -> InputFile:
-    """A text file as it is, or the two columns of a table."""
+    """A text file as it is, or a table's column of text. If no name tells which, all of them."""
     if not _table_kind(path):
         return read_file(path, encoding)
     rows, header = _read_cells(path, encoding)
-    _check_columns(path, rows, header)
-    return _as_lines(path, rows, header)
+    return _as_lines(path, rows, header, _named(rows[header], TEXT_NAMES))
+
+
+def read_table(path: Path, encoding: str) -> InputFile:
+    """A text file as it is, or two columns of a table: by their names, or else as they stand."""
+    if not _table_kind(path):
+        return read_file(path, encoding)
+    rows, header = _read_cells(path, encoding)
+    names = rows[header]
+    columns = _named(names, WORD_NAMES, COUNT_NAMES) or _named(names, ID_NAMES, TEXT_NAMES)
+    if names and not columns:
+        _check_names(f"{path}, line {header + 1}", names)
+        if found := _named(names, ID_NAMES) or _named(names, WORD_NAMES):
+            columns = [found[0], 1 - found[0]]
+    return _as_lines(path, rows, header, columns)
 
 
 def _table_kind(path: Path) -> str | None:
@@ -42,114 +47,77 @@ def _table_kind(path: Path) -> str | None:
     return kind if kind in (".csv", ".xlsx") else None
 
 
-def _as_lines(path: Path, rows: list[list[str]], header: int) -> InputFile:
-    """A blank line stands for the header, so that line numbers stay those of the user's rows."""
-    text = "\n" * (header + 1) + "".join(join_cells(row) + "\n" for row in rows[header + 1 :])
-    return replace(input_file(path, text), header_lines=header + 1)
+def _named(names: list[str], *kinds: set[str]) -> list[int]:
+    """The column of each kind, if there is exactly one of each."""
+    found = [[n for n, name in enumerate(names) if name.lower() in kind] for kind in kinds]
+    return [columns[0] for columns in found] if all(len(each) == 1 for each in found) else []
 
 
-def _read_cells(path: Path, encoding: str) -> tuple[list[list[str]], int]:
-    """The rows, less any empty columns, and the index of the header row."""
-    import pandas as pd
-
-    # Every cell stays as typed: pandas would make 007 a number and null a missing value.
-    as_typed: dict[str, Any] = {"header": None, "dtype": str, "na_filter": False}
-    data, kind = read_bytes(path), _table_kind(path)
-    try:
-        if kind == ".xlsx":
-            frame = pd.read_excel(io.BytesIO(data), engine="openpyxl", **as_typed)
-        else:
-            text = io.StringIO(decode(data, str(path), encoding), newline=None)
-            frame = pd.read_csv(text, skip_blank_lines=False, **as_typed)
-    except (ValueError, KeyError, zipfile.BadZipFile) as error:
-        raise InputError(
-            f"Can't read {path} as a {kind} table that starts with its header row: "
-            f"{str(error).strip()}"
-        ) from None
-    columns = [column for column in frame if any(frame[column].str.strip())]
-    rows = [[cell.strip() for cell in row] for row in frame[columns].to_numpy().tolist()]
-    return rows, next((number for number, row in enumerate(rows) if any(row)), 0)
-
-
-def _check_columns(path: Path, rows: list[list[str]], header: int) -> None:
-    names = rows[header] if rows else []
+def _check_names(place: str, names: list[str]) -> None:
     if len(names) != 2 or not all(names):
         raise InputError(
-            f"{path}, line {header + 1}: the header row must name exactly two columns, "
-            f"but it reads {names}. In a .csv file, commas separate them."
+            f"{place}: the header row must name exactly two columns, but it reads {names}. "
+            "Among more, name the two to read id and text, or word and count."
         )
     if any(name.isdecimal() for name in names):
         raise InputError(
-            f"{path}, line {header + 1}: {names} looks like data, but a table's first row is its "
+            f"{place}: {names} looks like data, but a table's first row is its "
             "header. Add a row that names the two columns."
         )
 
 
-def check_counts(files: Sequence[InputFile]) -> list[InputFile]:
-    """Files of `word<TAB>count`."""
-    files = [_in_nfc(file) for file in files]
-    for row in _rows(files, "word", "count"):
-        if not re.fullmatch(r"-?[0-9]+", row.rest):
-            raise InputError(
-                f"{row.place}: the count {row.rest[:60]!r} is not a whole number written in "
-                "digits alone. If this line is a header, delete it."
-            )
-    return files
+def _as_lines(path: Path, rows: Rows, header: int, columns: list[int]) -> InputFile:
+    """A blank line stands for the header, so that line numbers stay those of the user's rows."""
+    names, body = rows[header], rows[header + 1 :]
+    if columns:
+        body = [[row[column] for column in columns] for row in body]
+        if unread := [name for column, name in enumerate(names) if column not in columns]:
+            warn(f"{path}: left out the column(s) {unread}.")
+    elif names:  # none that we know, so this may be a title or the first row of data
+        shown = [name[:60] for name in names]
+        warn(f"{path}, line {header + 1}: {shown} was taken for the header, and left out.")
+    text = "\n" * (header + 1) + "".join(join_cells(row) + "\n" for row in body)
+    return replace(input_file(path, text), header_lines=header + 1)
 
 
-def check_documents(files: Sequence[InputFile]) -> list[InputFile]:
-    """Files of `id<TAB>text`."""
-    files = [_in_nfc(file) for file in files]
-    seen: dict[str, str] = {}
-    tabbed = []
-    for row in _rows(files, "id", "text"):
-        if row.first in seen:
-            raise InputError(
-                f"{row.place}: the id {row.first!r} is already used at {seen[row.first]}."
-            )
-        seen[row.first] = row.place
-        if "\t" in row.rest:
-            tabbed.append(row.place)
-    _check_header(seen)
-    if tabbed:
-        warn(
-            f"{len(tabbed):,} line(s) hold more than one tab, first {tabbed[0]}. "
-            "All that follows the first tab was read as text."
-        )
-    return files
+def _read_cells(path: Path, encoding: str) -> tuple[Rows, int]:
+    """The rows, less any empty columns, and the index of the header row."""
+    data, kind = read_bytes(path), _table_kind(path)
+    try:
+        rows = _xlsx(path, data) if kind == ".xlsx" else _csv(decode(data, str(path), encoding))
+    except (ValueError, KeyError, SyntaxError, zipfile.BadZipFile) as error:  # Syntax: its XML's
+        raise InputError(
+            f"Can't read {path} as a {kind} table that starts with its header row: "
+            f"{str(error).strip()}"
+        ) from None
+    columns = [[cell.strip() for cell in column] for column in zip(*rows, strict=True)]
+    rows = [list(row) for row in zip(*filter(any, columns), strict=True)] or [[]]
+    return rows, next((number for number, row in enumerate(rows) if any(row)), 0)
 
 
-def _check_header(places: dict[str, str]) -> None:
-    """A text file has no header, so one that looks like it would be counted as a document."""
-    for name, place in places.items():
-        if name.lower() in HEADER_IDS:
-            raise InputError(f"{place}: {name!r} looks like a header, not an id. Delete the line.")
-    unnumbered = [name for name in places if not re.search(r"\d", name)]
-    if len(places) > 2 and unnumbered == [next(iter(places))]:
-        name = unnumbered[0]
-        warn(f"{places[name]} was read as a document named {name!r}. Delete it if it is a header.")
+def _csv(text: str) -> Rows:
+    import pandas as pd
+
+    lines = enumerate(io.StringIO(text, newline=None))
+    blank, header = next(((number, line) for number, line in lines if line.strip()), (0, ""))
+    if not header:
+        return []
+    # Excel writes semicolons in much of Europe. The header, which is no prose, shows which.
+    separator = next((mark for mark in ",;\t" if mark in header), ",")
+    stream = io.StringIO(text, newline=None)
+    frame = pd.read_csv(stream, sep=separator, skiprows=blank, skip_blank_lines=False, **AS_TYPED)
+    return [[""] * len(frame.columns)] * blank + list(frame.to_numpy().tolist())
 
 
-def _in_nfc(file: InputFile) -> InputFile:
-    return replace(file, data=unicodedata.normalize("NFC", file.data.decode()).encode())
+def _xlsx(path: Path, data: bytes) -> Rows:
+    import pandas as pd
 
-
-def _rows(files: Sequence[InputFile], first_name: str, rest_name: str) -> Iterator[Row]:
-    for file in files:
-        skipped = 0
-        for number, data in enumerate(io.BytesIO(file.data), 1):
-            line, place = data.decode(), f"{file.name}, line {number}"
-            first, tab, rest = line.partition("\t")
-            if line.isspace():
-                skipped += 1
-            elif not tab:
-                raise InputError(
-                    f"{place}: no tab in {line.strip()[:60]!r}. "
-                    f"Each line must be {first_name}<TAB>{rest_name}."
-                )
-            elif not first.strip():
-                raise InputError(f"{place}: there is no {first_name} before the tab.")
-            else:
-                yield Row(place, first.strip(), rest.strip())
-        if skipped > file.header_lines:
-            warn(f"{file.name}: skipped {skipped - file.header_lines:,} blank line(s).")
+    sheets = pd.read_excel(io.BytesIO(data), sheet_name=None, engine="openpyxl", **AS_TYPED)
+    names = [name for name, sheet in sheets.items() if not sheet.empty]
+    if len(names) > 1:
+        warn(f"{path}: read the sheet {names[0]!r}, and left out {names[1:]}.")
+    rows: Rows = sheets[names[0]].to_numpy().tolist() if names else []
+    for number, row in enumerate(rows, 1):
+        if not all(isinstance(cell, str) for cell in row):
+            raise InputError(f"{path}, line {number}: a cell holds an error, such as #NAME?.")
+    return rows
