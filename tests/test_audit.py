@@ -122,6 +122,19 @@ WRONG = {
         PRICE, "def reducer(self, k, v): yield k, list(v)", inputs=PRICES
     ),
     "value-order|any order|join": case(TAGGED, inputs=SHOP),
+    "value-order|keys that tie|a sort by count alone": case(
+        """
+        JOBCONF = {
+            "mapreduce.job.reduces": 1,
+            "stream.num.map.output.key.fields": 2,
+            "mapreduce.job.output.key.comparator.class":
+                "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator",
+            "mapreduce.partition.keycomparator.options": "-k1,1nr",
+        }
+        def mapper(self, _, line): yield len(line), line
+        """,
+        inputs=mrlab.lines(["a", "b", "cc"]),
+    ),
     "value-order|step 2|tie": case(
         WORDS,
         SUM,
@@ -253,6 +266,13 @@ WRONG = {
         inputs=mrlab.lines(["x 3", "a 4", "x 3", "b 4"]),
     ),
     "hash|crc32|buckets": case(SUM, "def mapper(self, _, line): yield hash(line) % 10, 1"),
+    "hash|as on Hadoop|a salt that two tasks must agree on": case(
+        THEN % "reducer=self.total",
+        "def mapper(self, _, line): yield hash(line) % 2**40, line",
+        "def reducer(self, _, lines): yield 'distinct', len(set(lines))",
+        "def total(self, key, counts): yield key, sum(counts)",
+        inputs=mrlab.lines(["a", "b", "b", "a"]),
+    ),
     "hash|set|list of a set": case(
         "def mapper(self, _, line): yield line, list(set(line.split()))"
     ),

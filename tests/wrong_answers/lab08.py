@@ -35,6 +35,6 @@ WRONG = {
         ({"sum(speaker.encode())": "int(position)"}, "counted twice"),
         ({"len(set(speakers))": "len(list(speakers))"}, "counted twice"),
         ({"sum(speaker.encode()) % 20": "0"}, "went to one reducer"),
-        ({"sum(speaker.encode())": "hash(speaker)"}, "differs from task to task"),
+        ({"sum(speaker.encode())": "hash(speaker)"}, "[hash]"),
     ],
 }

@@ -9,7 +9,7 @@ from mrlab.auditing.processes import PROCESSES, Rerun
 from mrlab.auditing.report import Finding, answer, example, wrap
 from mrlab.auditing.samples import shrink
 from mrlab.auditing.schedules import Outcome, Schedule
-from mrlab.auditing.sorting import means_to_sort
+from mrlab.auditing.sorting import means_to_sort, sorts_by_comparator
 from mrlab.auditing.source import Source
 from mrlab.auditing.trials import Trial
 from mrlab.inputs import InputFile
@@ -83,6 +83,10 @@ class Auditor:
         self.tried.append("the values in other orders")
         if trial := self._locate(trials.value_orders(base)):
             self._report(causes.VALUE_ORDER, trial)
+        elif sorts_by_comparator(last := self.steps[-1]):
+            ordered = [replace(each, ordered=True) for each in trials.value_orders(base)]
+            if trial := self._first([each.only_in(last.index) for each in ordered]):
+                self._report(causes.TIED_KEYS, trial)
         return bool(trial)
 
     def _combiner(self, by_order: bool) -> None:

@@ -17,7 +17,8 @@ COMBINER = Cause(
     f"The combiner of {{job}} changes the answer. {ANY_NUMBER}, on any part of a key's values "
     "and on its own output. A sum of sums is the sum, but a mean of means is not the mean.",
     "Combine only what can be regrouped freely (what is associative), such as sums, maxima or "
-    "(sum, count) pairs. Leave dividing, counting with len() and filtering to the reducer.",
+    "(sum, count) pairs. Leave dividing and filtering to the reducer. Count with sum(), never "
+    "with len(): after a combiner, one value may stand for many.",
 )
 COMBINER_KEY = Cause(
     "combiner",
@@ -37,6 +38,12 @@ VALUE_ORDER = Cause(
     "the values arrive in any order.",
     "Sort the values in the reducer, or set SORT_VALUES = True. When you pick the best, "
     "break ties by a rule, such as the word itself.",
+)
+TIED_KEYS = Cause(
+    "value-order",
+    "The output of {job} has keys that tie under its comparator, and Hadoop leaves their order "
+    "to chance.",
+    "Add a field that breaks the ties, as in -k1,1nr -k2,2.",
 )
 RECORD_ORDER = Cause(
     "value-order",

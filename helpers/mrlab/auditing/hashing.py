@@ -1,12 +1,34 @@
-"""Whether Python's hash seed could reach a job's answer, and so is worth fresh processes."""
+"""Python's hash seed: whether it could reach a job's answer, and one for each task."""
 
 import ast
+import builtins
+import sys
+from contextlib import AbstractContextManager
 
 from mrlab.auditing.source import called, name_of
+from mrlab.isolation import swapped
+from mrlab.jobfile import MODULE
 
 SET_MAKERS = {"set", "frozenset", "read_stopwords"}
 BLIND_FUNCTIONS = {"len", "sorted", "min", "max", "any", "all", "bool"}  # given no key=
 BLIND_METHODS = {"add", "update", "discard", "remove", "clear", "issubset", "isdisjoint"}
+
+
+def own_hash(task: str) -> AbstractContextManager[None]:
+    """On Hadoop each task is a process, so no two agree on the hash() of a text."""
+    real = hash
+
+    def seeded(value: object) -> int:
+        by_the_job = sys._getframe(1).f_globals.get("__name__") == MODULE
+        return real((task, value) if by_the_job and _holds_text(value) else value)
+
+    return swapped(builtins, "hash", seeded)
+
+
+def _holds_text(value: object) -> bool:
+    if isinstance(value, tuple | frozenset):
+        return any(map(_holds_text, value))
+    return isinstance(value, str | bytes)
 
 
 def may_depend_on_hash(nodes: list[ast.AST]) -> bool:

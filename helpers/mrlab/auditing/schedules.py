@@ -2,12 +2,14 @@
 
 import random
 from collections.abc import Callable, Collection, Hashable
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, Literal
 
 from mrlab.auditing.handover import Handover
+from mrlab.auditing.hashing import own_hash
 from mrlab.auditing.quiet import silence
 from mrlab.errors import JobError, NotModelledError
 from mrlab.inputs import InputFile
@@ -37,6 +39,7 @@ class Schedule:
     step: int | None = None  # the one step that all the above apply to; None is every step
     attempt: int = 0
     process: int = 0  # each has its own hash seed
+    own_hash: bool = False  # and so has each task, as far as hash() shows
     shared: bool = False  # a task finds the variables that earlier phases left
     # Not Hadoop's to choose: these two only probe what a reducer does.
     probe: Literal["", "skip the reducer", "double the values"] = ""
@@ -178,12 +181,13 @@ class _StepRun:
         context, attempt = self.context, self.schedule.attempt
         index, number = context.step.index, task if isinstance(task, int) else task.number
         name = f"{self.seed} {index} {phase} {number} {attempt}"
-        key = (name, task, repr(run), self.settings.reduces)  # a job may read the last
+        hashing = self.schedule.own_hash
+        key = (name, task, repr(run), hashing, self.settings.reduces)  # a job may read the last
         if key not in self.done:
             # Each attempt draws its own numbers, as on Hadoop, but the same ones in every audit.
             random.seed(name)
             try:
-                with silence() as printed:
+                with silence() as printed, own_hash(name) if hashing else nullcontext():
                     self.done[key] = stage(context, task, *run), printed.getvalue()
             except JobError as error:
                 # Python's own wording differs between versions, so only the kind is kept.

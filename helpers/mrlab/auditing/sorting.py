@@ -13,14 +13,17 @@ from mrlab.plan import Step
 
 NUMBER_FIRST = re.compile(rb'\[?"?-?[0-9.]+("|,|\t|$)')
 ZERO_PADDED = re.compile(rb'\[?"0[0-9]')
+PARTITIONER = "mapred.partitioner.class"  # with one, a sort is a secondary one, within each key
 
 
 def means_to_sort(last: Step, source: Source, run: Callable[[Schedule], Outcome]) -> bool:
-    if source.sorts_at_the_end(last.index):
+    if source.sorts_at_the_end(last.index) or sorts_by_comparator(last):
         return True
-    if "mapred.partitioner.class" in last.conf:  # a secondary sort, within each key
-        return False
-    return "mapreduce.job.output.key.comparator.class" in last.conf or _only_sorts(last.index, run)
+    return PARTITIONER not in last.conf and _only_sorts(last.index, run)
+
+
+def sorts_by_comparator(step: Step) -> bool:
+    return "mapreduce.job.output.key.comparator.class" in step.conf and PARTITIONER not in step.conf
 
 
 def _only_sorts(step: int, run: Callable[[Schedule], Outcome]) -> bool:

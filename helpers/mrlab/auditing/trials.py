@@ -48,6 +48,13 @@ def _combiner(splits: int, other: Schedule, words: str) -> Trial:
 HASH_SEEDS = [
     Trial(COMBINED, replace(COMBINED, process=n), ("In one Python process", "In another"))
     for n in range(1, PROCESSES)
+] + [
+    Trial(
+        Schedule(splits=n),
+        Schedule(splits=n, own_hash=True),
+        ("With all tasks in one Python process", "With each in its own, as on Hadoop"),
+    )
+    for n in (2, 7)
 ]
 SHARED = [
     Trial(

@@ -1,6 +1,5 @@
 """The exercises of lab 08."""
 
-import ast
 from collections.abc import Iterable
 
 from mrlab.exercises import Case, Exercise
@@ -54,13 +53,6 @@ def sorts_in_the_shuffle(result: Result) -> str | None:
 def cuts_the_play(result: Result) -> str | None:
     if len(result.steps) < 2 or counter(result, "Reduce input groups") < 2:
         return "But the whole play went to one reducer. Give it several keys in the first step."
-    # All simulated tasks share one hash seed, so no output can show this mistake.
-    nodes = ast.walk(ast.parse(result.steps[0]._step.program.file.source))
-    if any(isinstance(node, ast.Name) and node.id == "hash" for node in nodes):
-        return (
-            "But on Hadoop, hash() of a name differs from task to task, so one speaker would "
-            "get several salts. Compute the salt from the name's letters."
-        )
     return None
 
 
