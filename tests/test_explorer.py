@@ -97,5 +97,5 @@ def test_a_figure_shows_once_as_a_plain_image(lab):
     ] * 3
     assert [cell[0]["data"]["text/plain"] for cell in outputs[:2]] == [
         "<Trace of the key 月亮>",
-        "<Chart: Top 4 of 4>",
+        "<Chart: Top 4>",
     ]

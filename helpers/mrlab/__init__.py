@@ -7,6 +7,7 @@ Hadoop's workers import this package and have nothing but the standard library.
 from __future__ import annotations
 
 import sys
+import warnings
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -61,6 +62,9 @@ def __getattr__(name: str) -> Any:
 def __dir__() -> list[str]:
     return __all__
 
+
+# On recent Pythons, jieba's own source draws warnings that no student can act on.
+warnings.filterwarnings("ignore", module=r"(.*[/\\])?jieba\b")
 
 if "IPython" in sys.modules:
     import_module("mrlab.magics").register()

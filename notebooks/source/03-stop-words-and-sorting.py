@@ -541,7 +541,7 @@ SETTINGS = {
 
 
 class LongestWords(MRJob):
-    def steps(self) -> list[MRStep]:
+    def steps(self):
         return [MRStep(mapper=self.mapper, reducer=self.reducer, jobconf=SETTINGS)]
 
     def mapper(self, _, line):
@@ -584,7 +584,7 @@ COMPARATOR = "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator"
 
 
 class CountOfCounts(MRJob):
-    def steps(self) -> list[MRStep]:
+    def steps(self):
         # BEGIN SOLUTION
         lowest_first = {
             "mapreduce.job.output.key.comparator.class": COMPARATOR,

@@ -21,7 +21,11 @@ def top_words(result: Any, n: int = 20, *, ax: Axes | None = None) -> Axes:
     counts = shapes.counts(result)
     if not counts:
         return nothing(ax, "Top words")
-    return bars(ax, f"Top {len(counts[:n]):,} of {len(counts):,}", counts[:n], "count", "word")
+    return bars(ax, _title(len(counts[:n]), len(counts)), counts[:n], "count", "word")
+
+
+def _title(shown: int, total: int) -> str:
+    return f"Top {shown:,}" + f" of {total:,}" * (shown < total)
 
 
 def word_cloud(result: Any, n: int = 100, *, seed: int = 0, ax: Axes | None = None) -> Axes:
@@ -42,7 +46,7 @@ def word_cloud(result: Any, n: int = 100, *, seed: int = 0, ax: Axes | None = No
         max_font_size=130,
         random_state=seed,
     ).generate_from_frequencies(sizes)
-    ax = start(ax, f"The {len(cloud.layout_):,} commonest of {len(counts):,} words", (7, 4.1))
+    ax = start(ax, _title(len(cloud.layout_), len(counts)), (7, 4.1))
     ax.imshow(_paint(cloud.layout_), interpolation="antialiased")
     ax.set_axis_off()
     return ax
