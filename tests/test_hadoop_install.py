@@ -61,6 +61,13 @@ def test_with_no_java_a_job_fails_with_the_line_that_installs_it(tmp_path, monke
     assert str(error.value).endswith(install_line())
 
 
+def test_with_a_school_cluster_start_starts_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("MRLAB_HADOOP", "/opt/hadoop/bin/hadoop")
+    monkeypatch.setenv("MRLAB_DATA", str(tmp_path))
+    assert (status := mrlab.hadoop.start()) and "/opt/hadoop/bin/hadoop" in repr(status)
+    assert not any(tmp_path.iterdir())
+
+
 def test_the_install_line_suits_the_system(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert install_line().startswith("conda install")

@@ -51,9 +51,10 @@ class Status:
 
     _summary: str
     _pages: dict[str, str]
+    _school: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self._pages)
+        return self._school or bool(self._pages)
 
     def __repr__(self) -> str:
         return "\n".join([self._summary, *(f"  {n:12} {url}" for n, url in self._pages.items())])
@@ -67,6 +68,8 @@ class Status:
 
 def status() -> Status:
     """Whether the cluster on this machine runs, and where its web pages are."""
+    if school := os.environ.get("MRLAB_HADOOP"):
+        return Status(f"Jobs go to the Hadoop of {school}, as MRLAB_HADOOP says.", {}, True)
     if not (cluster := running_cluster()):
         return Status(f"Hadoop is not running. {why_stopped()}".strip(), {})
     return Status(
@@ -78,7 +81,8 @@ def status() -> Status:
 
 def start() -> Status:
     """Start the cluster on this machine, unless it runs. The first start fetches Hadoop."""
-    ensure_cluster()
+    if not os.environ.get("MRLAB_HADOOP"):
+        ensure_cluster()
     return status()
 
 
