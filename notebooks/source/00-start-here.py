@@ -29,6 +29,7 @@ print(hamlet.read_text(encoding="utf-8")[:132])
 
 # %% [markdown]
 # That is how *Hamlet* starts. Now count all its words, except **stop words** such as *the* and *of*.
+# `mrlab.run` takes a program, its input and, in `args`, its options.
 
 # %%
 stop_list = mrlab.corpus("stopwords-en")
@@ -67,7 +68,7 @@ mrlab.charts.word_cloud(counts, 60)
 len(counts.pairs)
 
 # %% [markdown]
-# `counts` is still there, and it holds 4,561 different words.
+# `counts` is still there, and it holds 4,561 different words, not counting the stop words.
 #
 # The outputs that you see on opening a lab were stored with it. Your kernel starts empty, so run the
 # cells in order, from the top.
@@ -107,14 +108,14 @@ mrlab.run("wordcount", mrlab.lines("to be or not to be")).pairs
 # %%
 import sys
 
-print(sys.version_info >= (3, 11))
+sys.version_info >= (3, 11)
 
 # %% [markdown]
 # Second, are the books here? The labs read 38 plays and the Chinese novel 三国演义
 # (*Romance of the Three Kingdoms*).
 
 # %%
-print(len(list(plays.glob("*.txt"))) == 38 and mrlab.corpus("sanguo").is_file())
+len(list(plays.glob("*.txt"))) == 38 and mrlab.corpus("sanguo").is_file()
 
 # %% [markdown]
 # Third, can Python cut Chinese into words? 我们喜欢月亮 is "we like the moon", written with no spaces.
@@ -122,7 +123,7 @@ print(len(list(plays.glob("*.txt"))) == 38 and mrlab.corpus("sanguo").is_file())
 # %%
 from mrlab.text import tokenizer
 
-print(tokenizer("zh")("我们喜欢月亮") == ["我们", "喜欢", "月亮"])
+tokenizer("zh")("我们喜欢月亮") == ["我们", "喜欢", "月亮"]
 
 # %% [markdown]
 # If all three say `True`, you are ready. We try Hadoop near the end of this lab.
@@ -226,6 +227,7 @@ mrlab.run(FirstJob, mrlab.lines(["the cat sat down", "the cat left"])).trace
 # get 2. Lab 01 takes this picture apart.
 #
 # The same job runs on a whole play.
+# `to_frame` makes a pandas table of the result, and we take its three highest counts.
 
 # %%
 here = mrlab.run(FirstJob, hamlet)
@@ -290,8 +292,9 @@ index.to_frame().query("token == '星星'").head(3).round(2)
 # The first three hits are 星星迟到了 (The Stars Are Late), 星星掉进茶杯 (A Star Fell into the Teacup)
 # and 星星便利店 (The Star Corner Shop). The weight says how much the word matters in its title.
 #
-# The warning is expected: 爱 (Love), 雨 (Rain) and 风 (Wind) are too short to be indexed. Lab 07 builds
-# this index, and looks into that.
+# The warning is expected: 爱 (Love), 雨 (Rain) and 风 (Wind) are too short to be indexed.
+# (jieba is the library that finds the words, and a *token* is one such word.) Lab 07 builds this
+# index, and looks into that.
 #
 # ### 5. `tfidf`: what is each text about?
 #

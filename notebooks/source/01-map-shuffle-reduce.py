@@ -89,6 +89,7 @@ groups
 # ## Reduce
 #
 # The **reducer** gets one key with all its values, and knows nothing of the other keys.
+# Like the mapper, it may yield any pairs that it likes: one, several or none.
 
 
 # %%
@@ -201,7 +202,7 @@ result.trace.to_frame("input")
 
 # %%
 four_maps = mrlab.run(CountWords, tiny, jobconf={"mapreduce.job.maps": 4})
-print(four_maps.pairs == result.pairs)
+four_maps.pairs == result.pairs
 
 # %% [markdown]
 # The answer is the same, and it must be: on a cluster, you don't choose where the cuts fall.
@@ -259,12 +260,12 @@ shared.trace.follow("cat")
 
 # %% [markdown]
 # The hash of *cat* leaves the remainder 1. Both map tasks work that out alone, and both send their
-# pairs to reduce task 1.
+# pairs to reduce task 1. The figure calls it `reducer 1`: people often say "reducer" for a reduce task.
 #
 # ## The combiner: sending less
 #
-# On a cluster, the lines from Map to Shuffle cross the network. That is often the slowest part of a
-# job. Task 0 sends `("the", 1)` four times, when one `("the", 4)` would do.
+# On a cluster, the pairs cross the network on their way from Map to Shuffle. That is often the slowest
+# part of a job. Map task 0 sends `("the", 1)` four times, when one `("the", 4)` would do.
 #
 # A **combiner** is a small reducer that runs inside a map task, on that task's pairs, before they are
 # sent. Here is a student's job with a combiner. Its reducer counts the values, since "they are all
@@ -362,7 +363,7 @@ class CountAndCombine(MRJob):
 mrlab.audit(CountAndCombine, tiny)
 
 # %% [markdown]
-# The audit finds nothing wrong. The checks of your exercises use it too.
+# The audit finds nothing wrong. Lab 08 explains what it tries. The checks of your exercises use it too.
 # Here is the whole of MapReduce in one figure.
 
 # %%
@@ -416,7 +417,8 @@ print((ranked == 1).sum(), "words occur only once")
 
 # %% [markdown]
 # Just **90 words make up half of Shakespeare**, while 9,637 words occur only once. The next chart has
-# every word, from the commonest on the left to the rarest on the right.
+# every word, from the commonest on the left to the rarest on the right. A word's place in that order
+# is its **rank**.
 
 # %%
 mrlab.charts.rank_frequency(counts)

@@ -51,8 +51,9 @@ line = "The nurse, my sister—she’s asleep."
 re.split(r"[ \\s,.!?]+", line)
 
 # %% [markdown]
-# *Nurse* has become `nur` and `e`. Java needs two backslashes in `\\s`. In a raw Python string they
-# mean a real backslash, and then the letter *s*. The list also lacks the long dash and the curly quote.
+# *Nurse* has become `nur` and `e`. In a pattern, `\s` means white space, and Java writes that as `\\s`.
+# But in a raw Python string, `\\s` means a real backslash, and then the letter *s*. So the line was cut
+# at every *s*. The list also lacks the long dash.
 #
 # A list of delimiters is never complete. It is safer to say what a word **is**: a run of letters or
 # digits, perhaps with an apostrophe inside. Our tokenizer does that.
@@ -160,8 +161,9 @@ slow.counters["Stop list"]
 # `mapper_init`; in Java it is `setup`. What it stores in `self` is there for every call of the mapper
 # in that task.
 #
-# We also stop fixing the file's name in the code. `add_file_arg` gives the job an **option**, and puts
-# the file that you name with it in the distributed cache.
+# We also stop fixing the file's name in the code. In `configure_args`, `add_file_arg` gives the job an
+# **option**, `--stopwords`. The file that you name with it goes into the distributed cache, and a task
+# finds its name in `self.options.stopwords`.
 
 # %%
 # %%job
@@ -306,12 +308,14 @@ by_count_then_word = by_count | {
 mrlab.run(SortByCount, sample, jobconf=by_count_then_word).pairs
 
 # %% [markdown]
-# *Moon*, *rose*, *sword*: every record now has one right place. The job's code did not change. Hadoop
-# sorts on both fields, and mrjob still hands the reducer a count with its words.
+# *Moon*, *rose*, *sword*: every record now has one right place. The job's code did not change: the
+# mapper yields `count, word` as before, with no tuple as its key. Hadoop sorts on both fields,
+# and mrjob still hands the reducer a count with its words.
 #
 # ## Why one reducer?
 #
-# All those runs had one reducer, which is the default. A cluster may be set up to use more.
+# All those runs had one reducer, that is, one reduce task. That is the default.
+# A cluster may be set up to use more.
 #
 # **Predict:** with two reducers, is the output still sorted?
 
@@ -320,14 +324,16 @@ two = mrlab.run(SortByCount, sample, jobconf=by_count_then_word | {"mapreduce.jo
 two.trace
 
 # %% [markdown]
-# Each part file is sorted. Now read one after the other, as a user would.
+# On the left, ⇥ stands for a tab. Map task 0 has the later lines, because Hadoop starts the biggest
+# split first. On the right, each part file is sorted. Now read one after the other, as a user would.
 
 # %%
 two.pairs
 
 # %% [markdown]
 # *Love*, with the highest count, comes fifth. The hash sends a key to a reducer with no regard to its
-# size, and each reducer sorts only its own share.
+# size, and each reducer sorts only its own share. Even the three 9s met by luck, since the hash now
+# takes in both fields.
 #
 # One order over the whole output is a **total order**. The simple way to get it is to demand
 # **one reducer**.

@@ -53,7 +53,8 @@ list("我们喜欢月亮")
 
 # %% [markdown]
 # Now 月亮 (moon) has fallen apart into 月 (moon, or month) and 亮 (bright). Most Chinese words have
-# two characters, and some have one, three or four. Finding where they end is called **segmentation**.
+# two characters, and some have one, three or four. Finding where they end is called **segmentation**,
+# and a program that does it is a **segmenter**.
 #
 # ## A segmenter in six lines
 #
@@ -170,7 +171,7 @@ print(small.parts["part-00000"].decode().splitlines()[0])
 # read the file.
 #
 # The course's own job, which you met in lab 03, names **protocols** that leave the characters alone.
-# It also takes the language as an option. Find the line that makes the tokenizer.
+# It also takes the language as an option. The method `load_word_lists` makes the tokenizer for it.
 
 # %% job="wordcount"
 
@@ -447,7 +448,7 @@ bare_worker("lab04-unpacked")
 # %%
 gbk_novel = Path("lab04-sanguo-gbk.txt")
 gbk_novel.write_bytes(text.encode("gbk"))
-print(gbk_novel.read_bytes().decode("gb18030") == text)
+gbk_novel.read_bytes().decode("gb18030") == text
 
 # %% [markdown]
 # `True`: read as `gb18030`, it is the same text. So Hadoop, given this file, should write the same
@@ -546,7 +547,8 @@ def to_text(data):
 # people who are never mentioned.
 #
 # With the lines `诸葛亮 孔明` and `曹操` in that file, the input `孔明就是诸葛亮` ("Kongming is Zhuge Liang")
-# gives `"诸葛亮" → 2`.
+# gives `"诸葛亮" → 2`. This job has no user dictionary, so it will still miss a name that jieba glues to
+# its neighbour, as in 孔明曰 ("Kongming said").
 
 # %% exercise="04-aliases"
 # %%job
@@ -651,8 +653,8 @@ class Together(MRJob):
 # ## Your own file
 #
 # Drag a Chinese text file into the file list on the left. Count it once, look for names that were cut
-# wrongly, put them in a UTF-8 file `my-names.txt`, and count again. Leave out `encoding` if the text
-# is UTF-8.
+# wrongly, put them in a UTF-8 file `my-names.txt`, and count again. Give each name a line and a high
+# frequency, as in `孔明 1000000`. Leave out `encoding` if the text is UTF-8.
 #
 # ```python
 # my_options = ["--language", "zh", "--user-dict", "my-names.txt"]

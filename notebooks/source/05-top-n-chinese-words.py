@@ -35,7 +35,7 @@ totals
 
 # %% [markdown]
 # That is what a word count's reducer finds: one total after another, in the order of the *words*.
-# The Top-3 is 悟空 with 4, then 八戒 and 唐僧, who **tie** with 3.
+# The Top-3 is 悟空 (Wukong) with 4, then 八戒 (Bajie) and 唐僧 (Tang Seng), who **tie** with 3.
 #
 # A reducer sees one word at a time. When it meets 八戒, it can't know whether better words will follow.
 # So it must remember the best so far, and write nothing until the end. Three methods share that work:
@@ -106,8 +106,8 @@ for word, count in totals:
     print(word, count, "→", best)
 
 # %% [markdown]
-# Look at the second line. A dict has one value for each key, so 唐僧 3 **overwrote** 八戒 3. Of all the
-# words with the same count, only the last one survives.
+# Look at the second line. A dict has one value for each key, so 唐僧 (Tang Seng) **overwrote**
+# 八戒 (Bajie). Of all the words with the same count, only the last one survives.
 #
 # ## Version 2: keyed by count and word
 #
@@ -129,7 +129,8 @@ ranked
 ranked[::-1][:2]
 
 # %% [markdown]
-# No. Reading backwards reversed the ties as well, so this Top-2 has 唐僧 where it should have 八戒.
+# No. Reading backwards reversed the ties as well, so this Top-2 has 唐僧 (Tang Seng) where it
+# should have 八戒 (Bajie).
 # A tie at the cut decides who is in the answer at all.
 #
 # To turn round the counts alone, make them negative:
@@ -151,8 +152,8 @@ for word, count in totals:
     print(word, count, "→", best)
 
 # %% [markdown]
-# 唐僧 took its place beside 八戒, 悟空 went to the front, and 沙僧 fell off the end at once. Dropping an
-# entry is safe: its total is final, and three others already beat it.
+# 唐僧 (Tang Seng) took its place beside 八戒 (Bajie), 悟空 (Wukong) went to the front, and 沙僧 (Sha Seng)
+# fell off the end at once. Dropping an entry is safe: its total is final, and three others already beat it.
 #
 # Here is the same idea as a job. Only the three reducer methods have changed.
 
@@ -345,7 +346,9 @@ for paragraph in paragraphs:
 import pandas as pd
 
 held = pd.DataFrame({"version 3: every word": vocabulary, "versions 1 and 2: the best 50": 50})
-axes = held.plot(xlabel="words in the input", ylabel="entries in the reducer", style=["-", "--"])
+axes = held.plot(
+    xlabel="words in the input", ylabel="entries in the reducer", style=["-", "--"], figsize=(8, 4)
+)
 
 # %% [markdown]
 # Version 3's line bends, but it is still climbing on the last page: new text keeps bringing new words.
@@ -419,8 +422,8 @@ here.pairs[:3], here.pairs == by_both.pairs
 mrlab.charts.word_cloud(here)
 
 # %% [markdown]
-# A cloud is good for a first impression: two names tower over the book. To compare two counts, go back
-# to the bars.
+# A cloud is good for a first impression: 玄德 (Xuande) and 孔明 (Kongming) tower over the book.
+# Most of the rest are names, ranks and words of war. To compare two counts, go back to the bars.
 #
 # ## On Hadoop
 #
@@ -462,7 +465,7 @@ mrlab.compare(here, there)
 #
 # This job finds the most frequent words of a text that has spaces between its words. Change it to find
 # the `--top` *longest* different words. Yield `word → its length`, longest first, and words of equal
-# length in Python's string order.
+# length in Python's string order. (`JOBCONF` is the short way to give every step of a job a `jobconf`.)
 #
 # With `--top 2`, the line `曹操 诸葛亮 曹操 曰` (Cao Cao, Zhuge Liang, Cao Cao, said) gives `"诸葛亮" → 3`, then
 # `"曹操" → 2`.
@@ -604,7 +607,8 @@ class TopOfEachChapter(MRJob):
 # ## Your own file
 #
 # The course's job has the name `"topn"`, so you need not copy it. For English, leave out the
-# language. For a GBK file, add `encoding="gb18030"`.
+# language. For a GBK file, add `encoding="gb18030"`. The options `--stopwords` and `--user-dict` work
+# as in lab 04.
 #
 # ```python
 # my_options = ["--language", "zh", "--min-length", 2, "--top", 100]

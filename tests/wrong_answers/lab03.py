@@ -8,6 +8,7 @@ WRONG = {
     ],
     "03-longest-words": [
         ({"-k1,1nr": "-k1,1r"}, "sorted as text"),
+        ({"for word in values:": "for word in set(values):"}, "A set has no order"),
         ({"if word != previous:": "if word:"}, "each word written once"),
         ({'"stream.num.map.output.key.fields": 2,': "", " -k2,2": ""}, "part of the sort key"),
         ({'"mapreduce.job.reduces": 1,': ""}, "set mapreduce.job.reduces to 1"),

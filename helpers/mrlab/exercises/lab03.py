@@ -23,6 +23,7 @@ def has_two_steps(result: Any) -> str | None:
 
 
 ONE_REDUCER = "Does the jobconf of the step that sorts set mapreduce.job.reduces to 1?"
+NO_SET = "Do you loop over a set? A set has no order."
 THREE_REDUCERS = {"mapreduce.job.reduces": 3}
 
 EXERCISES = [
@@ -65,9 +66,11 @@ EXERCISES = [
     Exercise(
         "03-longest-words",
         hints=[
-            "The shuffle sorts by key. Yield the length first and the word second.",
+            "The shuffle sorts by key. Yield len(word), word: the length is the key and the word "
+            "is the value, with no tuple.",
             "You need two key fields, a numeric and reversed first field, and one reducer.",
-            "The words of one length reach the reducer sorted, so repeats are neighbours.",
+            "The words of one length reach the reducer sorted, so repeats are neighbours. "
+            "A set would lose that order.",
         ],
         ordered=True,
         cases=[
@@ -75,7 +78,13 @@ EXERCISES = [
                 "the example",
                 "To be, or not to be",
                 expect=[("not", 3), ("be", 2), ("or", 2), ("to", 2)],
-                tip="Is each word written once, longest first? Is the word part of the sort key?",
+                tip="Is each word written once, longest first? Is the word part of the sort key? "
+                + NO_SET,
+            ),
+            Case(
+                "many words of one length",
+                "the old man and his dog\nsaw the sun set far out\nand the red sky",
+                tip="Is the word part of the sort key? " + NO_SET,
             ),
             Case(
                 "words of ten letters or more",

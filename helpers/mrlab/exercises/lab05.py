@@ -14,7 +14,10 @@ def uses_three_reducers(result: Any) -> str | None:
 EXERCISES = [
     Exercise(
         "05-longest",
-        hints=["Only the score in the entry changes.", "The longest word must sort first."],
+        hints=[
+            "Only the reducer changes: the entry that it makes needs another score.",
+            "The score is len(word), however often the word occurs. The longest must sort first.",
+        ],
         ordered=True,
         cases=[
             Case(
