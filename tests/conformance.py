@@ -110,7 +110,7 @@ CASES = {
         by_fields("-nr -k1,1 -k2,2n"),
     ),
     "-rn is ignored": Case(ECHO, ["9\n10\n"], ["10\t\n9\t\n"], by_fields("-rn", 1)),
-    "keys that tie are one group, and keep their text": Case(
+    "keys that tie are still groups of their own": Case(
         """
         INTERNAL_PROTOCOL = TextValueProtocol
         def mapper(self, _, line): yield None, line
@@ -119,7 +119,7 @@ CASES = {
         ["1\ta\n1.0\tb\n2\tc\n"],
         ['null\t["1\\ta\\t", "1.0\\tb\\t", "2\\tc\\t"]\n'],
         by_fields("-k1,1n"),
-        {"Reduce input groups": 2},
+        {"Reduce input groups": 3},
     ),
     "1, 1.0 and True are three keys, which mrjob joins when they meet": Case(
         """
@@ -260,7 +260,8 @@ def combiner(self, word, counts): yield word, sum(counts)
     "the task's environment and side files": Case(
         """
         def tell(self):
-            names = "mapreduce_task_partition mapreduce_task_ismap mapred_reduce_tasks my_top"
+            assert "mapred_reduce_tasks" not in os.environ
+            names = "mapred_task_partition mapreduce_task_ismap mapreduce_job_reduces my_top"
             return " ".join(os.environ[name] for name in names.split())
         def mapper(self, _, line): pass
         def mapper_final(self): yield self.tell(), jobconf_from_env("mapreduce.job.maps")

@@ -36,10 +36,8 @@ def container(context: Context, phase: str, number: int, counters: Counters) -> 
 def _variables(context: Context, phase: str, number: int, folder: str) -> dict[str, str]:
     job = f"simulator_{context.step.index + 1:04d}"
     task = f"{job}_{'r' if phase == 'reducer' else 'm'}_{number:06d}"
-    conf: dict[str, object] = {
-        **context.step.conf,
+    own: dict[str, object] = {
         "mapreduce.job.id": f"job_{job}",
-        "mapreduce.job.maps": len(context.splits),
         "mapreduce.task.id": f"task_{task}",
         "mapreduce.task.attempt.id": f"attempt_{task}_0",
         "mapreduce.task.partition": number,
@@ -48,14 +46,13 @@ def _variables(context: Context, phase: str, number: int, folder: str) -> dict[s
     }
     if phase != "reducer":
         split = context.splits[number]
-        conf["mapreduce.map.input.file"] = split.file.uri
-        conf["mapreduce.map.input.start"] = split.start
-        conf["mapreduce.map.input.length"] = split.length
-    variables = {
-        re.sub("[^A-Za-z0-9]", "_", alias): str(value)
-        for name, value in conf.items()
-        for alias in translate_jobconf_for_all_versions(name)
-    }
+        own["mapreduce.map.input.file"] = split.file.uri
+        own["mapreduce.map.input.start"] = split.start
+        own["mapreduce.map.input.length"] = split.length
+    conf = {**context.step.conf, "mapreduce.job.maps": len(context.splits)}
+    for name, value in own.items():  # only these also come under their deprecated names
+        conf |= dict.fromkeys(translate_jobconf_for_all_versions(name), value)
+    variables = {re.sub("[^A-Za-z0-9]", "_", name): str(value) for name, value in conf.items()}
     return variables | context.step.program.environment
 
 

@@ -10,7 +10,7 @@ from mrlab.simulator.task import running
 
 def reduce_task(context: Context, number: int, run: Run) -> bytes:
     part = _reduce(context, number, run) if context.step.has("reducer") else _identity(context, run)
-    groups = groupby((key for key, _ in run), context.settings.comparator)
+    groups = groupby(key for key, _ in run)  # by their bytes, even if the comparator ties them
     context.counters.add("Reduce input groups", sum(1 for _ in groups))
     context.counters.add("Reduce input records", sum(len(values) for _, values in run))
     context.counters.add("Reduce output records", part.count(b"\n"))
