@@ -17,8 +17,8 @@ from typing import Any
 from mrlab.errors import InputError
 
 OTHER_ENCODING = (
-    'Name its encoding: --encoding gb18030, or encoding="gb18030" in Python, reads most Chinese '
-    'files, and utf-16 reads what Notepad and Excel call "Unicode".'
+    'Name the right encoding: --encoding gb18030, or encoding="gb18030" in Python, reads most '
+    'Chinese files, and utf-16 reads what Notepad and Excel call "Unicode".'
 )
 
 
@@ -54,7 +54,7 @@ def lines(text: Any, *, name: str = "lines.txt") -> InputFile:
         text = map(join_cells, cells.itertuples(index=False))
     if not isinstance(text, str):
         text = "".join(_check_line(line).removesuffix("\n") + "\n" for line in text)
-    return InputFile(name, f"file:///{name}", _to_utf8_lines(text))
+    return InputFile(name, f"file:///{name}", _with_line_feeds(text.encode()))
 
 
 def _check_line(line: Any) -> str:
@@ -96,11 +96,14 @@ def _visible_files(folder: Path) -> Iterator[Path]:
 
 
 def read_file(path: Path, encoding: str) -> InputFile:
-    return input_file(path, decode(read_bytes(path), str(path), encoding))
+    # As text, a file may take four times its size, so that is never kept or copied.
+    return input_file(path, decode(read_bytes(path), str(path), encoding).encode())
 
 
-def input_file(path: Path, text: str) -> InputFile:
-    return InputFile(str(path), f"file://{path.absolute().as_posix()}", _to_utf8_lines(text))
+def input_file(path: Path, utf8: bytes) -> InputFile:
+    while utf8.startswith(codecs.BOM_UTF8):
+        utf8 = utf8.removeprefix(codecs.BOM_UTF8)
+    return InputFile(str(path), f"file://{path.absolute().as_posix()}", _with_line_feeds(utf8))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -144,9 +147,9 @@ def decode(data: bytes, name: str, encoding: str, advice: str = OTHER_ENCODING) 
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{name}, line {line}: a NUL byte is not {encoding} text. {advice}")
-    return text.lstrip("\ufeff")
+    return text
 
 
-def _to_utf8_lines(text: str) -> bytes:
-    data = text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+def _with_line_feeds(data: bytes) -> bytes:
+    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data + b"\n" if data and not data.endswith(b"\n") else data

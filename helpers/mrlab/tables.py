@@ -77,7 +77,7 @@ def _as_lines(path: Path, rows: Rows, header: int, columns: list[int]) -> InputF
         shown = [name[:60] for name in names]
         warn(f"{path}, line {header + 1}: {shown} was taken for the header, and left out.")
     text = "\n" * (header + 1) + "".join(join_cells(row) + "\n" for row in body)
-    return replace(input_file(path, text), header_lines=header + 1)
+    return replace(input_file(path, text.encode()), header_lines=header + 1)
 
 
 def _read_cells(path: Path, encoding: str) -> tuple[Rows, int]:
@@ -98,6 +98,7 @@ def _read_cells(path: Path, encoding: str) -> tuple[Rows, int]:
 def _csv(text: str) -> Rows:
     import pandas as pd
 
+    text = text.lstrip("\ufeff")
     lines = enumerate(io.StringIO(text, newline=None))
     blank, header = next(((number, line) for number, line in lines if line.strip()), (0, ""))
     if not header:
