@@ -29,7 +29,7 @@ def test_a_shell_gets_the_usual_commands_and_mrjobs_own_runner(tmp_path):
     words = ["bash", "-ec", script, sys.executable, JOBS / "topn.py"]
     done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout == "b a b\nb\t2\n", done.stderr
-    assert "job_local" not in done.stderr
+    assert "job_local" not in done.stderr and "Warning" not in done.stderr
 
 
 def test_a_command_that_fails_says_why():
@@ -60,11 +60,12 @@ def test_a_school_cluster_reads_hdfs_in_place_and_gets_our_packages(cluster, sch
     runs = f"/user/{cluster.user}/tmp/mrjob"
     hdfs.pipe_file("/books/zh.txt", text.read_bytes())
     hdfs.pipe_file(f"{runs}/theirs.txt", b"not ours")
+    before = hdfs.ls(runs)
     args = ["--language", "zh", "--stopwords", mrlab.corpus("stopwords-zh")]
     there = mrlab.run("topn", "hdfs:///books/zh.txt", args=args, engine="hadoop")
     assert mrlab.compare(mrlab.run("topn", text, args=args), there)
     assert there.cluster.endswith("bin/hadoop") and len(there.job_ids) == 1
-    assert hdfs.exists("/books/zh.txt") and hdfs.ls(runs) == [f"{runs}/theirs.txt"]
+    assert hdfs.exists("/books/zh.txt") and hdfs.ls(runs) == before
 
 
 def test_a_school_cluster_gives_back_the_traceback(school, job):

@@ -1,5 +1,7 @@
 """Hadoop's configuration files for one user's cluster of one machine, tuned for small jobs."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
@@ -121,7 +123,9 @@ def _node_manager(cluster: Cluster) -> Settings:
         "log-dirs": f"{cluster.folder}/container-logs",
         "localizer.cache.target-size-mb": 200,
         "container-manager.thread-count": 4,
-        "env-whitelist": f"JAVA_HOME,PATH,LANG,TZ,HADOOP_USER_NAME,{MARK}",
+        "env-whitelist": f"JAVA_HOME,LANG,TZ,HADOOP_USER_NAME,{MARK}",
+        # So that `python3` in a task is the Python that has mrjob and jieba.
+        "force.path": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),
         "admin-env": "MALLOC_ARENA_MAX=1",
         "vmem-check-enabled": "false",
         "pmem-check-enabled": "false",

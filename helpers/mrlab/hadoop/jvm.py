@@ -1,8 +1,6 @@
 """How each of Hadoop's Java programs is started."""
 
-import os
 import re
-import sys
 from pathlib import Path
 
 from mrlab.hadoop.jars import jar_folder
@@ -74,6 +72,4 @@ def java_environment(cluster: Cluster) -> dict[str, str]:
         "HADOOP_HOME": cluster.folder,
         "HADOOP_USER_NAME": cluster.user,
         "MALLOC_ARENA_MAX": "1",
-        # So that `python3` in a task is the Python that has mrjob and jieba.
-        "PATH": f"{Path(sys.executable).parent}:{os.environ.get('PATH', os.defpath)}",
     }

@@ -13,6 +13,7 @@ from mrlab.hadoop.java import find_java
 from mrlab.hadoop.jvm import java_command, java_environment
 from mrlab.hadoop.state import Cluster, home
 
+RUN_COMMAND = "from mrlab.hadoop.terminal import run_command; run_command()"
 MAIN_CLASSES = {
     "hadoop fs": "fs.FsShell",
     "hadoop jar": "util.RunJar",
@@ -48,7 +49,7 @@ def shell_setup() -> str:
     (home() / "bin").mkdir(parents=True, exist_ok=True)
     for program in {name.split()[0] for name in MAIN_CLASSES}:
         folders = _exports({"MRLAB_CACHE": cache_folder(), "MRLAB_DATA": data_folder()})
-        python = shlex.join([sys.executable, "-P", "-m", "mrlab.hadoop.terminal", program])
+        python = shlex.join([sys.executable, "-P", "-c", RUN_COMMAND, program])
         (home() / "bin" / program).write_text(f'#!/bin/sh\n{folders}exec {python} "$@"\n')
         (home() / "bin" / program).chmod(0o755)
     jar = find_jar("hadoop-streaming-*")
@@ -60,7 +61,8 @@ def _exports(variables: dict[str, Path]) -> str:
     return "".join(f"export {name}={shlex.quote(str(v))}\n" for name, v in variables.items())
 
 
-if __name__ == "__main__":
+def run_command() -> None:
+    """Become the Java program that the command line names."""
     try:
         cluster = ensure_cluster()
         words = java_words(cluster, sys.argv[1:])
