@@ -113,7 +113,7 @@ def test_words_that_pandas_would_lose(cli):
         ),
         ("index", "d.txt", "ID\ttitle\n1\t月亮\n", "line 1: 'ID' looks like a header"),
         ("index", "d.csv", "My songs,\nid,title\n1,月亮\n", "line 1: the header row must name"),
-        ("index", "d.csv", "id,title,text\n1,月亮,x\n", "Among more, name the two"),
+        ("index", "d.csv", "id,title,text\n1,月亮,x\n", "Among more columns, name the two"),
         ("index", "d.csv", "\n\nid,title\n,月亮\n", "line 4: there is no id"),
         ("index", "d.csv", 'id,title\n1,"a\n2,b\n', "EOF inside string"),
         ("topn-counts", "c.txt", "a\t1.2E+03\n", "line 1: the count '1.2E+03'"),
@@ -180,6 +180,12 @@ def test_what_may_be_a_slip_is_read_with_a_warning(cli, words, data, warning):
     status, rows, message = cli("run", *words.split(), "a.txt", files={"a.txt": data})
     assert (status, len(rows)) == (0, data.count("\n"))
     assert warning in message if warning else not message
+
+
+def test_a_title_above_the_documents_is_not_counted_silently(cli):
+    files = {"a.txt": "My posts\t\n1\tcat\n"}
+    message = cli("run", "tfidf", "a.txt", "--language", "en", files=files)[2]
+    assert "1 line(s) have no text, first a.txt, line 1" in message
 
 
 def test_a_workbook_is_read_from_its_first_sheet_with_cells(cli):

@@ -53,6 +53,11 @@ def check_documents(files: Sequence[InputFile]) -> list[InputFile]:
             f"{len(tabbed):,} line(s) hold more than one tab, first {tabbed[0]}. "
             "All that follows the first tab was read as text."
         )
+    if empty := [row.place for row in rows if not row.rest]:
+        warn(
+            f"{len(empty):,} line(s) have no text, first {empty[0]}. "
+            "Each was read as an empty document. Delete any that is a title."
+        )
     if rows and all(row.rest.isdecimal() and not row.first.isdecimal() for row in rows):
         warn(f"{rows[0].place}: every text is a number. The id comes first, and then the text.")
     return files

@@ -57,7 +57,8 @@ def _check_names(place: str, names: list[str]) -> None:
     if len(names) != 2 or not all(names):
         raise InputError(
             f"{place}: the header row must name exactly two columns, but it reads {names}. "
-            "Among more, name the two to read id and text, or word and count."
+            "Delete any title above it. Among more columns, name the two to read id and text, "
+            "or word and count."
         )
     if any(name.isdecimal() for name in names):
         raise InputError(
