@@ -7,10 +7,7 @@ from pathlib import Path
 import nbformat
 
 from mrlab.errors import MrlabError
-from mrlab.lessons.editions import student_edition
 from mrlab.lessons.execution import run_lab, text_of
-
-__all__ = ["NOTEBOOKS", "student_edition"]
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
