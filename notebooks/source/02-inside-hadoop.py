@@ -88,8 +88,9 @@ print("In the blocks:", sum(len(block.split()) for block in blocks))
 # split size = max(minsize, min(input size / maps, block size))
 # ```
 #
-# For a big file, that is the block size. The simulator has no HDFS, so to get splits of a chosen size, we ask
-# for very many maps and set `minsize`. Settings like these go in a job's `jobconf`.
+# Here `maps` is the number of map tasks that you ask for, and `minsize` the smallest split size that you allow.
+# For a big file, the result is the block size. The simulator has no HDFS, so to get splits of a chosen size, we
+# ask for very many maps and set `minsize`. Settings like these go in a job's `jobconf`.
 
 
 # %%
@@ -181,7 +182,7 @@ re.findall(r"len=(\d+)", report)
 #
 # `hadoop jar` submits a Java program. One such program, **Hadoop Streaming**, lets *any* command be a mapper
 # or a reducer. It feeds lines to the command's standard input, and takes what the command prints as records.
-# That is how your Python jobs run.
+# That is how your Python jobs run. mrlab fills in `$HADOOP_STREAMING_JAR`, the path of that program's file.
 #
 # Here the mapper is Unix's `wc -l`, which counts lines, and there is no reducer. Hadoop refuses to write to a
 # folder that exists, so we first delete any output of an earlier run.
@@ -447,10 +448,12 @@ print(there.pairs)
 mrlab.compare(line_count, there)
 
 # %% [markdown]
-# No. Three attempts were launched and one failed, yet the total is still 189,655 lines.
-# Hadoop throws away all
-# that a failed attempt wrote, and its counters too. Only that one task ran again. **On the Job history page,** this
-# job has one failed map attempt. Click that number to reach its log, and find the pulled plug.
+# No. Three attempts were launched and one failed, yet the total is still 189,655 lines. `Same` says that the
+# output and the record counters match those of `LineCount`, which had no accident. Hadoop throws away all that a
+# failed attempt wrote, and its counters too. Only that one task ran again.
+#
+# **On the Job history page,** this job has one failed map attempt. Click that number to reach its log, and find
+# the pulled plug.
 #
 # A retry has two limits:
 #
@@ -487,6 +490,8 @@ command("hadoop fs -rm -r -skipTrash mrlab-02")
 # | block | 数据块 | a piece of a stored file, usually 128 MB |
 # | replica | 副本 | a copy of a block |
 # | split | 输入分片 | the part of the input that one map task reads |
+# | Hadoop Streaming | Hadoop 流 | the program that lets any command be a mapper or a reducer |
+# | YARN | 资源调度系统 | the layer that shares out memory and cores, and runs programs |
 # | ResourceManager, NodeManager | 资源管理器, 节点管理器 | YARN's manager, and its worker on each machine |
 # | container | 容器 | a share of a machine, in which one program runs |
 # | ApplicationMaster | 应用管理器 | the program that manages one job's tasks |

@@ -40,7 +40,9 @@ print(*few, sep="\n")
 # | 小猫 (kitten) | s126 |
 #
 # This is an **inverted index**. Each entry on the right is a **posting**, and each row of them a
-# **posting list**. jieba's `extract_tags` picks a title's keywords, our tokens, and weighs them.
+# **posting list**. Each thing that we index, here a song, is a **document**.
+#
+# jieba's `extract_tags` picks a title's keywords, our tokens, and weighs them.
 
 # %%
 from jieba.analyse import extract_tags
@@ -134,7 +136,7 @@ small.trace.steps[1]
 # %% [markdown]
 # This is step 2. Records come in keyed by song and leave the mappers keyed by token. The four
 # postings of 月亮 (moon) meet at one reducer, and the output is the table that we made by hand.
-# With so little input, two tasks happen to get nothing to do.
+# With so little input, map task 1 and reducer 0 happen to get nothing to do.
 #
 # ## Searching
 #
@@ -190,7 +192,8 @@ extract_tags("月亮代表我的心")
 # ## The chapter titles of 三国演义
 #
 # Now for a real text. Each line of this corpus is a chapter: an id, a tab, its number in Chinese,
-# its title and its text. We keep the id and the title.
+# its title and its text. We keep the id and the tab, which are the first four characters, and the
+# title, which lies between the first two spaces.
 
 # %%
 chapters = mrlab.corpus("sanguo-chapters").read_text(encoding="utf-8").splitlines()
@@ -207,7 +210,9 @@ novel = dict(here.pairs)
 charts.postings({token: sorted(p[0] for p in postings) for token, postings in novel.items()}, 6)
 
 # %% [markdown]
-# The six longest lists, shown here in chapter order, all belong to people. How long are they?
+# These are the longest lists, in chapter order. From the top, they belong to 曹操 (Cao Cao), 诸葛亮
+# (Zhuge Liang), 孔明 (Kongming), 关云长 (Guan Yunchang), 武侯 (the Martial Marquis) and 先主 (the First
+# Ruler). The last ties with a few tokens that are not shown. How long are the lists?
 
 # %%
 longest = sorted(novel, key=lambda token: (-len(novel[token]), token))[:6]
@@ -215,9 +220,8 @@ longest = sorted(novel, key=lambda token: (-len(novel[token]), token))[:6]
 
 # %% [markdown]
 # 曹操 (Cao Cao) seems to win, with 15 titles. But 诸葛亮 (Zhuge Liang), 孔明 (Kongming) and 武侯
-# (the Martial Marquis) are one man, the strategist of Shu. Cao Cao is also 曹孟德 (Cao Mengde) and
-# 曹阿瞒 (Cao Aman). The other two are 关云长 (Guan Yunchang), the warrior, and 先主 (the First
-# Ruler), Liu Bei. To search for one name **or** another, take the union of their lists.
+# (the Martial Marquis) are one man, the novel's great strategist. Cao Cao is also 曹孟德 (Cao Mengde)
+# and 曹阿瞒 (Cao Aman). To search for one name **or** another, take the union of their lists.
 
 
 # %%
@@ -236,7 +240,7 @@ for names in [("曹操", "曹孟德", "曹阿瞒"), ("诸葛亮", "孔明", "武
 #
 # ## The same job as plain scripts
 #
-# mrjob has been hiding a simple contract, **Hadoop Streaming**. A mapper or a reducer is any
+# Under mrjob lies **Hadoop Streaming**, which ran `wc -l` in lab 02. A mapper or a reducer is any
 # program that reads lines from standard input and prints lines. The text before a line's first tab
 # is its key. Let us write the job that way, with no mrjob.
 #
@@ -335,8 +339,8 @@ reduced = pipe(sorted(mapped), "lab07_postings.py")
 sum(line.startswith("曹操\t") for line in reduced)
 
 # %% [markdown]
-# One line. In a terminal on Linux or macOS, the whole job is this pipe. `LC_ALL=C` makes `sort`
-# compare bytes, as Hadoop does.
+# One line. If you save the titles as `titles.txt`, the whole job is this pipe in a terminal on Linux
+# or macOS. `LC_ALL=C` makes `sort` compare bytes, as Hadoop does.
 #
 # ```sh
 # cat titles.txt | python3 lab07_weigh.py | python3 lab07_invert.py | LC_ALL=C sort | python3 lab07_postings.py
@@ -468,6 +472,7 @@ mrlab.compare(here, there)
 #
 # | term | 中文 | meaning |
 # |---|---|---|
+# | document | 文档 | one of the things that an index lists, with its own id |
 # | forward index | 正排索引 | from a document to its tokens |
 # | inverted index | 倒排索引 | from a token to its documents |
 # | posting | 倒排项 | one document's entry under a token |
@@ -514,7 +519,7 @@ class TidyIndex(MRJob):
 # ### Exercise 2: a Streaming reducer by hand
 #
 # A Streaming reducer gets single lines, sorted by key. Write one that does its own grouping, with a
-# loop and no `groupby`. Remember only the current token and its count.
+# loop and no `groupby`. Keep only the current token and its count, not a dict of them all.
 #
 # `lines` is a list of `token<TAB>id` strings, sorted by token, and may be empty. Yield one string
 # `token<TAB>number of its lines` for each token, in order.
@@ -565,8 +570,10 @@ def boolean_search(index, clauses, without):
 # When it passes, find the titles that name both Cao Cao and Zhuge Liang, but not 孙权 (Sun Quan):
 #
 # ```python
-# boolean_search(novel, [["曹操"], ["诸葛亮", "孔明"]], ["孙权"])
+# boolean_search(novel, [["曹操", "曹孟德", "曹阿瞒"], ["诸葛亮", "孔明", "武侯"]], ["孙权"])
 # ```
+#
+# You should get chapters 50, 56 and 72.
 
 # %% [markdown]
 # ### Exercise 4: an index with no dictionary

@@ -29,10 +29,12 @@ WRONG = {
         ({"position <= end": "position < end"}, "the next one will skip it"),
         ({"start < position": "start <= position"}, "read twice"),
         ({"len(line) + 1": "len(line)"}, "fails on the example"),
+        ({"text.splitlines()": 'text.split("\\n")'}, "No line starts after the last"),
     ],
     "02-file-report": [
         ({'address.split("/")[-1]': "address"}, "the name alone"),
         ({"line.split()": 'line.split(" ")'}, "a line with no words"),
+        ({"lines = words = 0": "lines, words = len(list(lengths)), 0"}, "its values twice"),
         (ONE_TASK_A_FILE, "add up their shares"),
     ],
 }

@@ -78,7 +78,8 @@ EXERCISES = [
                 "the example's second split",
                 [THREE_LINES, 4, 9],
                 expect=["ef"],
-                tip='Do you skip the line that the split starts in? Do you count each "\\n"?',
+                tip='Do you skip the line that the split starts in? Do you count each "\\n"? '
+                'No line starts after the last "\\n".',
             ),
             Call(
                 "a line that starts exactly at the split's end",
@@ -113,9 +114,10 @@ EXERCISES = [
             Case(
                 "the example",
                 {"a.txt": "to be\nor not to be"},
-                expect={"a.txt": (2, 6)},
+                expect={"a.txt": [2, 6]},
                 jobconf=ONE_SPLIT_A_FILE,
-                tip="Is the key the name alone? Is there one pair, with the lines first?",
+                tip="Is the key the name alone? Is there one pair, with the lines first? "
+                "If a total is 0, does your reducer read its values twice?",
             ),
             Case(
                 "two files, and an empty line",

@@ -49,7 +49,8 @@ EXERCISES = [
                 "the example",
                 [["moon\ts1", "moon\ts2", "sea\ts1"]],
                 expect=["moon\t2", "sea\t1"],
-                tip="Does each token start a new count, and do you yield the last group too?",
+                tip="Do you yield strings? Does each token start a new count, "
+                "and do you yield the last group too?",
             ),
             Call("no lines", [[]], tip="Do you yield a last group when there was none?"),
             Call(
