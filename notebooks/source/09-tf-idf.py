@@ -35,9 +35,9 @@ print(*rows, sep="\n")
 #
 # $$\text{weight} = \underbrace{\frac{\text{count of the word in the document}}{\text{words in the document}}}_{\text{TF}} \times \underbrace{\ln \frac{\text{documents}}{\text{documents with the word}}}_{\text{IDF}}$$
 #
-# TF is the **term frequency**. The number of documents with the word is its **document frequency**,
-# DF, and IDF is the **inverse document frequency**. `d1` has six words. *Mat* is one of them, and
-# is in one document of four:
+# TF is the **term frequency**; a *term* is just a word. The number of documents with the word is its
+# **document frequency**, DF, and IDF is the **inverse document frequency**. The natural logarithm,
+# ln, is `math.log`. `d1` has six words. *Mat* is one of them, and is in one document of four:
 
 # %%
 round(1 / 6 * math.log(4 / 1), 3)
@@ -102,7 +102,8 @@ Counter(texts[0].split())
 # ## Three kinds of record in one job
 #
 # Reading a big collection is slow, so we gather all three facts in one pass. Each key is a list
-# that starts with a **tag**, which says what kind of record it is.
+# that starts with a **tag**, which says what kind of record it is. A `term` key names one word of
+# one document, so it has a single value, which the reducer passes on.
 
 # %%
 # %%job
@@ -186,6 +187,7 @@ for reducers in (4, 5):
 # Here is the course's own job. It is `ThreeKinds` with digits for tags, and three additions:
 #
 # - `BY_PART_NUMBER` chooses the partitioner, and `term_part` shares the terms between parts 0 and 1.
+#   You can skip its arithmetic: any rule that splits them evenly would do.
 # - The reducer drops the tag, since the file's name now tells the kind.
 # - Each id goes to reducer 3, which counts the ids and refuses a repeated one. Two documents with
 #   one id would otherwise merge.
@@ -198,7 +200,7 @@ counts.trace
 
 # %% [markdown]
 # Follow the keys from Map to Shuffle. Every key that starts with 2 goes to reducer 2, whichever map
-# task made it, and the four that start with 3 go to reducer 3. The last two parts are the side tables:
+# task made it, and the four that start with 3 go to reducer 3. Here is what those two reducers wrote:
 
 # %%
 print(counts.parts["part-00002"].decode())
@@ -264,8 +266,8 @@ parts = here.steps[0].parts
 {name: len(data.splitlines()) for name, data in parts.items()}
 
 # %% [markdown]
-# Job 1 shared the term records almost evenly between parts 0 and 1. Part 2 shows a vocabulary of
-# 25,449 words. Now for our question.
+# The result keeps job 1 as `steps[0]`. It shared the term records almost evenly between parts 0
+# and 1. Part 2 shows a vocabulary of 25,449 words. Now for our question.
 
 # %%
 charts.keywords(here, "hamlet")
@@ -293,7 +295,10 @@ charts.heat_map(here, some, ["rome", "senators", "france", "england", "venice", 
 #
 # ## When the vocabulary is too big to cache
 #
-# Job 2 is a **map-side join**: every map task holds all the document frequencies in memory. That
+# To **join** two tables is to match up their records by a field that they share. Job 2 joins the
+# term records with the document frequencies, by word.
+#
+# It is a **map-side join**: every map task holds all the document frequencies in memory. That
 # is fine for Shakespeare. But the web has many millions of distinct names, numbers and typing
 # mistakes, and every task would need its own copy of them all.
 #
@@ -507,7 +512,7 @@ class TwoFrequencies(MRJob):
 # | `part-00002` | all others |
 #
 # `#tea @ann tea #tea` gives `"#tea" → 2` in part 0, `"@ann" → 1` in part 1 and `"tea" → 1` in
-# part 2. No tag of yours may show in the output.
+# part 2. No tag of yours may show in the output. You must also change the partitioner's option.
 
 # %% exercise="09-route"
 # %%job
@@ -574,7 +579,8 @@ def cosine(a, b):
 # Comparing every pair of a million documents takes too long, and most pairs share no keyword.
 # Write a job that finds the dot products of only those pairs that share a word.
 #
-# Each input line is `id<TAB>word<TAB>weight`. For each two documents that share a word, give
+# Each input line is `id<TAB>word<TAB>weight`, and a weight may have decimals.
+# For each two documents that share a word, give
 # `[id, other id] → the sum of weight × other weight over their shared words`. Give each pair once,
 # with its ids in sorted order. These lines give `["a", "b"] → 11.0`, which is 1 × 3 + 2 × 4:
 #

@@ -41,7 +41,8 @@ print(*rows, sep="\n")
 # moon" and "At the weekend we watch the moon".
 #
 # Search for 公园 (park) and 月亮 (moon). Two documents have the park, and three have the moon. A
-# document's **score** is the sum of the TF-IDF weights that the query's words have in it.
+# document's **score** is the sum of the TF-IDF weights that the query's words have in it. Lengths
+# are in jieba's words: `d1` has four, 周末 / 我们 / 去 / 公园 (weekend / we / go / park).
 #
 # | | words | 公园 (park) | 月亮 (moon) | score |
 # |---|---|---|---|---|
@@ -140,7 +141,7 @@ def best(totals, n):
 best(scores(["公园", "月亮"], small_index, 4, tf_idf), 4)
 
 # %% [markdown]
-# Those are the four scores of our table, best first.
+# Those are the four scores of our table, best first. Each document that is found is a **hit**.
 #
 # ## The whole novel
 #
@@ -218,8 +219,8 @@ show(search(query, tf_idf))
 
 # %% [markdown]
 # Chapter 50 is right: "Zhuge Liang foresees Huarong; Guan Yunchang honourably lets Cao Cao go."
-# In chapter 49, the second hit, the ambush is planned. The answer came at once, since the search
-# read three posting lists and none of the novel.
+# Guan Yunchang is another name of Lord Guan. In chapter 49, the second hit, the ambush is planned.
+# The answer came at once, since the search read three posting lists and none of the novel.
 #
 # ## A ranking that is wrong
 #
@@ -323,7 +324,8 @@ labels = axes.set(xlabel="hits shown", ylabel="titles that find their chapter, o
 # Raw counts are worst all along. Saturation helps most at the top of the page, where readers look.
 # From six hits on, it and TF-IDF are about level, near 110.
 #
-# No formula is always right. Here is the search for the title of chapter 43.
+# No formula is always right. Here are the hits for the title of chapter 43, and the length of the
+# posting list of each of its words.
 
 # %%
 print([doc_id for doc_id, _ in search(titles["043"], saturating)])
@@ -399,7 +401,7 @@ class Search(MRJob):
 
 
 # %% [markdown]
-# Its input is the index job's output, and the query is still Lord Guan's operation.
+# Its input is the index job's output, and the query is still 关公刮骨 (Lord Guan, scrape the bone).
 
 # %%
 options = ["--words", " ".join(words(query)), "--documents", 120]
@@ -440,8 +442,8 @@ show(hits_there.pairs)
 mrlab.compare(hits_here, hits_there)
 
 # %% [markdown]
-# The cluster also puts chapter 75 first. It takes many seconds to say so, since it must start two
-# jobs. That is one more reason why no search box runs MapReduce.
+# The cluster also puts chapter 75 first. It takes many seconds to say so, since it must start a
+# Hadoop job for each step. That is one more reason why no search box runs MapReduce.
 #
 # ## Summary
 #
@@ -475,6 +477,7 @@ mrlab.compare(hits_here, hits_there)
 #
 # $$\text{idf} \times \frac{\text{count} \times (k + 1)}{\text{count} + k \times (1 - b + b \times \text{length} / \text{average})}$$
 #
+# `k` sets how slowly the count saturates, and `b` how much the length matters.
 # `bm25(1, 100, 2.0, 100)` is `2.0`: one mention in a document of average length earns the IDF.
 
 
@@ -488,7 +491,7 @@ def bm25(count, length, idf, average, k=1.2, b=0.75):
 
 
 # %% [markdown]
-# When it passes, see whether it does better on the titles:
+# When it passes, see whether it puts more titles' chapters first than saturation's 84:
 #
 # ```python
 # average = sum(count for postings in index.values() for _, count, _ in postings) / 120
@@ -580,8 +583,8 @@ def phrase_search(index, phrase):
 # ### Question
 #
 # A search job adds up each document's scores for the query's words, and then keeps the best three
-# documents. To shuffle less, a friend lets the first mapper yield only the best three postings of
-# each word. Can that change the answer? Give a small example. For which queries is it safe?
+# documents. To shuffle less, a friend lets the mappers yield only each word's three best-scoring
+# postings. Can that change the answer? Give a small example. For which queries is it safe?
 
 # %% [markdown] question="10-early-pruning"
 # Yes. Say that documents A, B and C score 5 for the first word only, D, E and F score 5 for the
@@ -595,7 +598,7 @@ def phrase_search(index, phrase):
 # ## Your own file
 #
 # Put one document on each line, as `id<TAB>text`, with no blank lines. For English, change `"zh"`
-# to `"en"` both in `BuildIndex` and in `words`.
+# to `"en"` in both calls of `tokenizer`, and run those two cells again.
 #
 # ```python
 # mine = mrlab.run(BuildIndex, "notes.txt")

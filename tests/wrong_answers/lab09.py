@@ -14,7 +14,7 @@ WRONG = {
     ],
     "09-route": [
         ({'"-k1.2,1.2"': '"-k1.1,1.1"'}, "just the byte that holds your tag"),
-        ({"[part, token]": "[str(part), token]"}, "just the byte that holds your tag"),
+        ({"[part, token]": "[str(part), token]"}, "but byte 3 of"),
         ({"yield key[1],": "yield key,"}, "drop the tag"),
     ],
     "09-cosine": [

@@ -16,7 +16,8 @@ def routed(result: Any) -> str | None:
             if name != wanted:
                 return (
                     f"But {token!r} is in {name}, not {wanted}. "
-                    "Does the partitioner hash just the byte that holds your tag?"
+                    "Does the partitioner hash just the byte that holds your tag? "
+                    'That is byte 2 of [0, "#tea"], but byte 3 of ["0", "#tea"].'
                 )
     return None
 
@@ -37,7 +38,8 @@ EXERCISES = [
                 "the example",
                 "d1\tto be or not to be\nd2\tto do",
                 expect={"to": [2, 3], "be": [1, 2], "or": [1, 1], "not": [1, 1], "do": [1, 1]},
-                tip="Documents come first. And do you read the values twice? They come only once.",
+                tip="Does the mapper yield a word once for each document? "
+                "Does the reducer read the values twice? They come only once.",
             ),
             Case(
                 "documents with equal counts",
