@@ -157,8 +157,9 @@ top_ten = mrlab.run(HeapTop, table)
 mrlab.charts.top_words(top_ten)
 
 # %% [markdown]
-# *Lord* leads with 3,356, just ahead of *king* and *sir*: these are plays about rank. *Enter* owes its
-# place to the stage directions. The full sort lets us check the heaps:
+# *Lord* leads with 3,356, just ahead of *king* and *sir*. Not all of these words are spoken: *king* owes
+# its place to speakers' names such as KING LEAR, and *enter* to the stage directions. The full sort
+# lets us check the heaps:
 
 # %%
 print(top_ten.pairs == counts.pairs[:10])
@@ -308,8 +309,8 @@ mrlab.run(HeapTop, books, args=["--top", 1]).trace
 mrlab.audit(HeapTop, mrlab.lines(["x\t3", "a\t4", "x\t3", "b\t4"]), args=["--top", 1])
 
 # %% [markdown]
-# The audit even found a smaller example. With the two lines of `x` in one map task, a heap of one drops
-# a 3, and the job answers 3 in place of 6.
+# The audit even found a smaller example. Here one map task reads both lines of `x`, but it never adds
+# them up. Its heap of one drops a 3, and the job answers 3 in place of 6.
 #
 # ## Ties
 #
@@ -321,8 +322,9 @@ mrlab.audit(HeapTop, mrlab.lines(["x\t3", "a\t4", "x\t3", "b\t4"]), args=["--top
 min((4, "a"), (4, "b"))
 
 # %% [markdown]
-# We need an order in which the *lower* count is weaker, but the *later* word is weaker. Lab 05's trick
-# does not help: a negative count would put the best entry at the front, and a word can't be negated.
+# We need an order in which the *lower* count is weaker and, in a tie, the *later* word. Lab 05's
+# `(-count, word)` does not help: the heap would drop the *best* entry. We would need `(count, -word)`,
+# and a word can't be negated.
 #
 # `heapq` compares items with `<`, so we can write a class that says what `<` means.
 #
@@ -330,7 +332,9 @@ min((4, "a"), (4, "b"))
 #
 # The course's `topn-counts` job has both repairs:
 #
-# - `Entry.__lt__` defines "weaker". The two words have swapped sides in it, which reverses their order.
+# - `Entry` holds a word and its count (`@dataclass` writes its `__init__`). Python calls its `__lt__` for
+#   `a < b`, so that method defines "weaker". The two words have swapped sides in it, which reverses
+#   their order.
 # - Step 1 adds up the counts, so that each word is on one line. Only step 2 prunes.
 
 # %% job="topn_counts"

@@ -176,6 +176,8 @@ class Mean(MRJob):
 
 
 # %% [markdown]
+# `zip(*pairs)` turns `(10, 1), (20, 1)` into the totals `(10, 20)` and the counts `(1, 1)`.
+#
 # The mapper changed too. By rule 2 it must yield pairs, since the combiner may never run.
 # One mistake can hide another, so always audit again after mending.
 
@@ -333,7 +335,8 @@ mrlab.run(SortedSilence, mrlab.lines(osric)).trace.to_frame("reduce")
 # The audit can't see this mistake, because the order is wrong in the same way under every schedule.
 #
 # Pad the numbers with zeros to one width, and text order becomes number order: `000002`, `000009`,
-# `000010`. This works for whole numbers from 0 to 999,999.
+# `000010`. This works for whole numbers from 0 to 999,999. A value with several parts, such as
+# `("000009", 5)`, is sorted as text too, so put the padded part first.
 
 # %%
 # %%job
@@ -401,7 +404,8 @@ bands = mrlab.run(Bands, all_speeches, jobconf=four_reducers)
 mrlab.charts.reducer_skew(bands)
 
 # %% [markdown]
-# Far from it. Reducer 3 does nearly all the work. Such uneven load is called **skew**.
+# Far from it. Reducer 3 does nearly all the work. Such uneven load is called **skew**. The brackets
+# after each bar give that reducer's commonest key, and how many records have it. Here it is as a table:
 
 # %%
 bands.trace.reducers()
@@ -449,8 +453,9 @@ salted = mrlab.run(SaltedBands, all_speeches, jobconf=four_reducers)
 mrlab.charts.reducer_skew(salted, step=0)
 
 # %% [markdown]
-# The busiest reducer now reads 7,815 records in place of 23,599. That is 1.16 times the mean, down from
-# 3.49. Did the answer survive?
+# The chart shows step 1, which is `step=0` because Python counts from zero. The busiest reducer now
+# reads 7,815 records in place of 23,599. That is 1.16 times the mean, down from 3.49.
+# Did the answer survive?
 
 # %%
 print("The same answer:", salted.pairs == bands.pairs)
@@ -509,7 +514,8 @@ mrlab.audit(InMapperBands, all_speeches)
 
 # %% [markdown]
 # No. Each task yields only partial counts, and the reducer finishes the work, wherever the splits
-# fall. The report also says that it took a sample, as it does with any big input.
+# fall. The report also says that it took a sample, as it does with any big input. To try
+# other lines, give `mrlab.audit` another seed, such as `seed=1`.
 #
 # | cure | its price | use it when |
 # |---|---|---|
@@ -656,7 +662,7 @@ class SpeakerMean(MRJob):
 #
 # For each play, give the greatest number of short speeches in a row. If the speeches of `hamlet` have
 # 2, 30, 4, 5, 1 and 12 words, in order of position, give `"hamlet" → 3`. A play with no short speech
-# gives 0. Use a secondary sort: don't sort in the reducer.
+# gives 0. Use a secondary sort (`SORT_VALUES`): don't sort in the reducer.
 
 # %% exercise="08-quick-fire"
 # %%job

@@ -5,6 +5,7 @@ WRONG = {
         ({'int(jobconf_from_env("topn.n", "3"))': 'jobconf_from_env("topn.n", 3)'}, "TypeError"),
         ({"top is not None:": "top:"}, "take 0 for 'not given'"),
         ({'"topn.n"': '"top.n"'}, "spelt just so"),
+        ({"top is not None:": 'top is not None and not jobconf_from_env("topn.n"):'}, "option win"),
     ],
     "06-rarest": [
         ({") > (other": ") < (other"}, "drop its most frequent word"),
@@ -14,6 +15,7 @@ WRONG = {
         ),
         ({"heapq.heappop(self.heap)": "pass"}, "Each may send only 2"),
         ({"int(count)": "count"}, "Are the counts numbers"),
+        ({"heapq.nsmallest(self.options.top, finalists)": "sorted(finalists)"}, "keep only --top"),
     ],
     "06-trending": [
         ({"else -int(count)": "else 0"}, "subtract the old counts"),

@@ -29,6 +29,7 @@ WRONG = {
     "08-quick-fire": [
         ({"position.zfill(6)": "int(position)"}, "pad the position"),
         ({"words <= 5": "words < 5"}, "Is 5 words short?"),
+        ({"SORT_VALUES = True": ""}, "Is SORT_VALUES set"),
         ({"SORT_VALUES = True": "", "in values": "in sorted(values)"}, "did not sort the values"),
     ],
     "08-cast-size": [

@@ -39,7 +39,7 @@ EXERCISES = [
                 FOUR,
                 args=["--top", 1],
                 jobconf={"topn.n": 2},
-                tip="Does the option come before the setting?",
+                tip="When both are given, does the option win?",
             ),
             Case(
                 "an N of zero",
@@ -68,7 +68,8 @@ EXERCISES = [
                 FOUR,
                 args=["--top", 2],
                 expect=[("c", 2), ("a", 5)],
-                tip="Are the counts numbers? Does your heap drop its most frequent word?",
+                tip="Are the counts numbers? Does your heap drop its most frequent word? "
+                "Does your reducer keep only --top finalists, and yield the word first?",
             ),
             Case(
                 "a dozen words",

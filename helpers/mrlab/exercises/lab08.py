@@ -62,7 +62,8 @@ EXERCISES = [
         hints=[
             "A range of ranges is not the range. Which two numbers does the reducer need?",
             "Minima and maxima can be regrouped. Carry a pair, and subtract only in the reducer.",
-            "The combiner may never run, so the mapper yields a pair too: (words, words).",
+            "The combiner may never run, so the mapper yields a pair too: (words, words). "
+            "The values can be read only once: lows, highs = zip(*values).",
         ],
         cases=[
             Case(
@@ -130,7 +131,8 @@ EXERCISES = [
                 play("hamlet", [2, 30, 4, 5, 1, 12], "HAMLET HORATIO"),
                 expect={"hamlet": 3},
                 rule=sorts_in_the_shuffle,
-                tip="Is 5 words short? Does a long speech end the run? Is the position first?",
+                tip="Is SORT_VALUES set, and is the position first in the value? "
+                "Is 5 words short? Does a long speech end the run?",
             ),
             Case(
                 "a run at the end, and a play with none",
