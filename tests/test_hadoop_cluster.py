@@ -28,7 +28,7 @@ def assert_gone(cluster):
 
 def test_another_process_shares_the_cluster(cluster):
     done = subprocess.run([*MRLAB, "hadoop", "start"], capture_output=True, text=True, check=True)
-    assert f"http://{cluster.address('resourcemanager web')}/cluster" in done.stdout
+    assert f"http://{cluster.address('resourcemanager web')}/cluster/apps" in done.stdout
     assert running_cluster() == cluster
 
 

@@ -40,7 +40,7 @@ from mrlab.progress import progress_bar
 SMALL_BELOW = 3 * 2**30
 PAGES = {
     "HDFS": ("namenode web", "/dfshealth.html"),
-    "YARN": ("resourcemanager web", "/cluster"),
+    "YARN": ("resourcemanager web", "/cluster/apps"),
     "Job history": ("history web", "/jobhistory"),
 }
 
