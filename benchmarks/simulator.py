@@ -26,7 +26,7 @@ from mrlab.corpora import catalogue
 from mrlab.inputs import find_files, read_file
 from mrlab.recipes import JOBS
 
-MOST_RUNS, ENOUGH_SECONDS = 5, 4  # a command is repeated until it reaches either
+MOST_RUNS, ENOUGH_SECONDS = 5, 15  # a command is repeated until it reaches either
 TITLES, POSTS = 10_000, 1_000  # how many are cut from the Chinese text
 
 WORD = r"""re.compile(r"[\w']+")"""

@@ -89,14 +89,16 @@ counts = st.lists(st.tuples(st.text('a月\t"', max_size=2), st.integers(0, 3)))
 @given(counts, st.lists(st.tuples(data, data)), st.booleans())
 @example([("\ud83d\ude00", 1), ("😀", 1)], [], False)
 def test_the_fast_path_changes_nothing(first, rest, readable):
-    protocol = ReadableJSONProtocol() if readable else StandardJSONProtocol()
-    slow, fast = Codec(protocol.read, protocol.write), FastCodec(protocol.read, protocol.write)
+    protocol = ReadableJSONProtocol if readable else StandardJSONProtocol
+    slow, fast = (codec(protocol().read, protocol().write) for codec in (Codec, FastCodec))
     pairs = first + rest + first
     assert list(fast.encode(pairs)) == list(slow.encode(pairs))
     groups = slow.encode_grouped(pairs)
     assert fast.encode_grouped(pairs) == groups
     calls = [[(k, list(v)) for k, v in c.decode_grouped(groups.items())] for c in (fast, slow)]
     assert repr(calls[0]) == repr(calls[1])
+    lines = [slow.write(*pair) for pair in pairs]
+    assert repr(list(map(fast.read, lines))) == repr(list(map(slow.read, lines)))
 
 
 MAPPER = "def mapper(self, _, line): yield line, 1\n"

@@ -11,9 +11,9 @@ import tokenize
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from mrjob.job import MRJob
@@ -35,7 +35,7 @@ class JobFile:
     def helpers(self) -> dict[str, Path]:
         """The modules and packages beside the file that it imports, directly or not."""
         found: dict[str, Path] = {}
-        pending = _imports(self.source)
+        pending = set(_imports(self.source))
         while pending:
             name = pending.pop()
             path = _module_in(self.path.parent, name)
@@ -45,7 +45,7 @@ class JobFile:
         return found
 
     @cached_property
-    def imports(self) -> set[str]:
+    def imports(self) -> frozenset[str]:
         return _imports(self.source).union(*map(_imports_under, self.helpers.values()))
 
     @contextmanager
@@ -59,7 +59,7 @@ class JobFile:
             fresh_modules(folder or self.path.parent, self.helpers),
             fresh_jieba() if "jieba" in self.imports else nullcontext(),
         ):
-            exec(compile(self.source, name, "exec", dont_inherit=True), vars(module))
+            exec(_compiled(self.source, name), vars(module))
             yield module
 
     @contextmanager
@@ -72,6 +72,11 @@ class JobFile:
         except Exception as error:
             details = explain(error, str(self.path))
             raise JobError(f"{self.path.name} could not be set up.\n{details}") from error
+
+
+@lru_cache
+def _compiled(source: str, path: str) -> CodeType:
+    return compile(source, path, "exec", dont_inherit=True)
 
 
 def locate(job: Any) -> JobFile:
@@ -147,14 +152,15 @@ def _job_classes(module: ModuleType) -> list[str]:
     return sorted({job.__name__ for job in jobs if job not in bases})
 
 
-def _imports(source: str | bytes) -> set[str]:
+@lru_cache
+def _imports(source: str | bytes) -> frozenset[str]:
     names = set()
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             names.add(node.module)
-    return {name.partition(".")[0] for name in names}
+    return frozenset(name.partition(".")[0] for name in names)
 
 
 def _imports_under(path: Path) -> set[str]:

@@ -6,6 +6,7 @@ from typing import Any
 from mrjob.options import _parse_raw_args
 
 from mrlab.errors import InputError
+from mrlab.isolation import quick_start
 from mrlab.jobfile import JobFile
 from mrlab.sidefiles import SideFiles
 
@@ -18,7 +19,8 @@ def parse(job_class: Any, args: Sequence[str]) -> Any:
     if {"-h", "--help"} & set(args):  # mrjob would print its own help and end the process
         raise InputError(f"{job_class.__name__} takes no --help. See `mrlab run --help`.")
     try:
-        job = job_class(list(args))
+        with quick_start():
+            job = job_class(list(args))
     except ValueError as error:
         if not _raised_by_parser(error):
             raise

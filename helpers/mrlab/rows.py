@@ -12,13 +12,19 @@ from mrlab.inputs import InputFile
 from mrlab.tables import ID_NAMES
 
 TOTAL_NAMES = {"total", "grand total", "sum", "合计", "总计"}
+WHOLE_NUMBER = re.compile(r"-?[0-9]{1,4000}")  # Python converts no longer one
 QUOTED_LINES = re.compile(rb'(?:"[^\t\n]*"\t.*\n)++')
 
 
 class Row(NamedTuple):
-    place: str  # file and line, for messages
+    file: str
+    line: int
     first: str
     rest: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, line {self.line}"
 
 
 def check_counts(files: Sequence[InputFile]) -> list[InputFile]:
@@ -35,7 +41,7 @@ def check_counts(files: Sequence[InputFile]) -> list[InputFile]:
 
 
 def _count(row: Row) -> int:
-    if not re.fullmatch(r"-?[0-9]{1,4000}", row.rest):  # Python converts no longer number
+    if not WHOLE_NUMBER.fullmatch(row.rest):
         raise InputError(
             f"{row.place}: the count {row.rest[:60]!r} is not a whole number written in "
             "digits alone. If this line is a header, delete it."
@@ -95,19 +101,20 @@ def _rows(files: Sequence[InputFile], first_name: str, rest_name: str) -> Iterat
     for file in files:
         skipped = 0
         for number, data in enumerate(io.BytesIO(file.data), 1):
-            line, place = data.decode(), f"{file.name}, line {number}"
+            line = data.decode()
             first, tab, rest = line.partition("\t")
-            if line.isspace():
+            row = Row(file.name, number, first.strip(), rest.strip())
+            if tab and row.first:
+                yield row
+            elif line.isspace():
                 skipped += 1
-            elif not tab:
+            elif tab:
+                raise InputError(f"{row.place}: there is no {first_name} before the tab.")
+            else:
                 raise InputError(
-                    f"{place}: no tab in {line.strip()[:60]!r}. "
+                    f"{row.place}: no tab in {row.first[:60]!r}. "
                     f"Each line must be {first_name}<TAB>{rest_name}."
                 )
-            elif not first.strip():
-                raise InputError(f"{place}: there is no {first_name} before the tab.")
-            else:
-                yield Row(place, first.strip(), rest.strip())
         if skipped > file.header_lines:
             warn(f"{file.name}: skipped {skipped - file.header_lines:,} blank line(s).")
         if QUOTED_LINES.fullmatch(file.data):

@@ -5,6 +5,7 @@ from mrlab.plan import Step
 from mrlab.result import StepResult, part_name
 from mrlab.simulator.combine import combine
 from mrlab.simulator.context import Context, Observer
+from mrlab.simulator.fastcodec import Memos
 from mrlab.simulator.mapper import map_only_task, map_task
 from mrlab.simulator.partition import partition
 from mrlab.simulator.reducer import reduce_task
@@ -18,17 +19,23 @@ def run_steps(steps: list[Step], inputs: list[InputFile]) -> list[StepResult]:
     """Run a job: each step reads the part files of the step before."""
     for step in steps:
         read_settings(step)  # refuse a later step before the first has taken any time
-    results = [run_step(steps[0], inputs)]
+    memos: Memos = {}
+    results = [run_step(steps[0], inputs, memos=memos)]
     for step in steps[1:]:
-        results.append(run_step(step, results[-1]._as_inputs()))
+        results.append(run_step(step, results[-1]._as_inputs(), memos=memos))
     return results
 
 
-def run_step(step: Step, inputs: list[InputFile], observer: Observer | None = None) -> StepResult:
+def run_step(
+    step: Step,
+    inputs: list[InputFile],
+    observer: Observer | None = None,
+    memos: Memos | None = None,
+) -> StepResult:
     """Split, map, combine, shuffle, reduce."""
     settings = read_settings(step)
     splits = split_input(inputs, settings.maps, settings.min_split_size)
-    context = Context(step, settings, splits, observer)
+    context = Context(step, settings, splits, observer, memos={} if memos is None else memos)
     with context.reporter.showing():
         if settings.reduces == 0:
             parts = run_tasks(context, lambda split: map_only_task(context, split), splits)

@@ -40,12 +40,17 @@ class Encoded(dict[str | int, bytes]):
         return data
 
 
-Memos = dict[type, Encoded]  # one for each protocol, shared by a step's tasks
+Memos = dict[type, Encoded]  # one for each protocol, shared by a job's tasks
 
 
 @dataclass
 class FastCodec(Codec):
     memos: Memos = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        """A later step's mapper reads the words that the step before has just written."""
+        if (memo := self._memo(self.read)) is not None:
+            self.read.__self__._loads = memo.decoded.__getitem__  # type: ignore[attr-defined]
 
     def _memo(self, method: Callable[..., Any]) -> Encoded | None:
         protocol = getattr(method, "__self__", None)

@@ -24,7 +24,7 @@ from mrlab.simulator.limits import MB
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 
-LARGE_INPUT = 500_000  # bytes; below this, starting workers costs more than they save
+LARGE_INPUT = 300_000  # bytes; below this, starting workers costs more than they save
 ROOM_FOR_A_WORKER = 400 * MB
 
 _work: Callable[[int], None]  # set in each worker
