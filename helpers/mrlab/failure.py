@@ -47,6 +47,8 @@ def _hint_for_job_code(error: BaseException) -> str:
         return "A job sees only its own file or cell: import or define every name there."
     if isinstance(error, FileNotFoundError):
         return "A task sees only the files sent with the job: mrlab.run(..., files={name: path})."
+    if "an empty sequence" in str(error) or "iterable argument is empty" in str(error):
+        return "Were a key's values read before? They come only once. list(values) keeps them."
     if "'generator'" in str(error):
         return "The values arrive one by one and can be read once. list(values) keeps them."
     return ""

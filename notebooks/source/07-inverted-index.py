@@ -136,6 +136,7 @@ small.trace.steps[1]
 # %% [markdown]
 # This is step 2. Records come in keyed by song and leave the mappers keyed by token. The four
 # postings of 月亮 (moon) meet at one reducer, and the output is the table that we made by hand.
+# The picture cuts long records short.
 # With so little input, map task 1 and reducer 0 happen to get nothing to do.
 #
 # ## Searching

@@ -71,7 +71,7 @@ COMBINERS = [
     _combiner(1, Schedule(combiner="repeatedly", order="reversed"), "several times"),
 ]
 SPLITS = [
-    Trial(PLAIN, Schedule(splits=n), ("With one map task a file", "With several map tasks"))
+    Trial(PLAIN, Schedule(splits=n), ("With one map task for each file", "With several map tasks"))
     for n in (2, 3, 7)
 ]
 REDUCERS = [

@@ -28,7 +28,7 @@ BY_PART_NUMBER = {
 
 
 def term_part(word: str, doc_id: str) -> int:
-    """Hadoop's hash modulo 2. Its factor, 31, is odd, so only the sum of the bytes matters."""
+    """Part 0 or 1, by whether Hadoop's hash of "word_id" is even. This sum gives the same."""
     return (1 + sum(f"{word}_{doc_id}".encode())) % 2
 
 
