@@ -17,6 +17,7 @@ from threading import Event, Thread
 import psutil
 import requests
 from jupyter_client.manager import run_kernel
+from requests.adapters import HTTPAdapter, Retry
 
 import mrlab
 from mrlab.hadoop.jars import jar_folder
@@ -28,7 +29,7 @@ LESSON = """
 import mrlab
 options = dict(args=["--language", "zh", "--min-length", 2], encoding={encoding!r})
 here = mrlab.run("topn", {text!r}, **options)
-mrlab.charts.top_words(here).figure.canvas.draw()
+display(mrlab.charts.top_words(here).figure)
 there = mrlab.run("topn", {text!r}, engine="hadoop", **options)
 assert mrlab.compare(here, there)
 """
@@ -76,6 +77,14 @@ def megabytes_in_use() -> float:
     return total / 2**20
 
 
+def open_page(url: str) -> None:
+    session = requests.Session()
+    session.trust_env = False
+    # JupyterLab prints its address just before it listens there.
+    session.mount("http://", HTTPAdapter(max_retries=Retry(connect=8, backoff_factor=0.2)))
+    session.get(url).raise_for_status()
+
+
 def memory(text: Path, encoding: str, folder: str) -> None:
     mrlab.hadoop.stop()
     os.environ["MEM_LIMIT"] = str(2 * 2**30)  # as Binder states it
@@ -89,10 +98,11 @@ def memory(text: Path, encoding: str, folder: str) -> None:
     with subprocess.Popen(lab, cwd=folder, stderr=subprocess.PIPE, text=True) as server:
         try:
             lines = (line.split()[-1] for line in server.stderr or [] if "/lab?token=" in line)
-            requests.get(next(lines), proxies={"http": ""}).raise_for_status()
+            open_page(next(lines))
             Thread(target=sample, daemon=True).start()
-            with run_kernel() as kernel:
-                reply = kernel.execute_interactive(LESSON.format(text=str(text), encoding=encoding))
+            with run_kernel(stderr=subprocess.DEVNULL) as kernel:
+                code = LESSON.format(text=str(text), encoding=encoding)
+                reply = kernel.execute_interactive(code, output_hook=lambda message: None)
             assert reply["content"]["status"] == "ok" and "little" in repr(mrlab.hadoop.status())
         finally:
             done.set()

@@ -30,7 +30,7 @@ def processes(cluster, word):
     found = []
     for process in cluster.processes():
         with suppress(psutil.Error):
-            found += [process] * any(each.endswith(word) for each in process.cmdline())
+            found += [process] * any(each.rpartition(".")[2] == word for each in process.cmdline())
     return found
 
 

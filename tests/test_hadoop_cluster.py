@@ -24,6 +24,8 @@ NOBODY = 65534
 
 def assert_gone(cluster):
     assert cluster.processes() == [] and not Path(cluster.folder).exists()
+    commands = [p.info["cmdline"] or [""] for p in psutil.process_iter(["cmdline"])]
+    assert [words for words in commands if words[0].startswith(cluster.folder)] == []
 
 
 def test_another_process_shares_the_cluster(cluster):

@@ -66,6 +66,8 @@ def run_client(target: Target, words: list[str], log: ClientLog, title: str) -> 
             with suppress(HadoopError, OSError):  # not yet submitted, or the cluster is gone
                 target.kill(log.application)
         raise
+    if client.returncode and (trouble := target.trouble()):  # it ended with the cluster
+        raise HadoopError(trouble)
     return client.returncode == 0
 
 

@@ -166,7 +166,7 @@ def _furnish(folder: Path, java: Java) -> None:
         (folder / name).symlink_to(target)
     (folder / "tmp").mkdir()
     (folder / "hosts").write_text(f"{HOST} localhost {socket.gethostname()}\n")
-    shutil.copy(Path(__file__).with_name("loopback.btm"), folder)
+    shutil.copy(Path(__file__).with_name("rules.btm"), folder)
     with ZipFile(find_jar("hadoop-hdfs-*-tests.jar")) as jar:
         names = [n for n in jar.namelist() if n.startswith("webapps/") and not n.endswith("/")]
         write_files(folder / "web", {name: _relative_links(jar.read(name)) for name in names})

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
-from mrlab.hadoop.jvm import class_path, jvm_options, loopback_agent
+from mrlab.hadoop.jvm import byteman_agent, class_path, jvm_options
 from mrlab.hadoop.state import HOST, MARK, Cluster
 
 Settings = dict[str, Any]
@@ -150,7 +150,7 @@ def _scheduler() -> Settings:
 
 def _mapreduce(cluster: Cluster) -> Settings:
     options = " ".join([*jvm_options(cluster), f"-cp {class_path(cluster)}:$CLASSPATH"])
-    master_options = " ".join([options, *loopback_agent(cluster)])
+    master_options = " ".join([options, *byteman_agent(cluster)])
     return _under("mapreduce", {
         "framework.name": "yarn",  # without it, a job silently runs in the client
         "application.classpath": f"{cluster.folder}/conf",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import psutil
 
 from mrlab.errors import HadoopError
-from mrlab.hadoop.jvm import java_command, java_environment, loopback_agent
+from mrlab.hadoop.jvm import byteman_agent, java_command, java_environment
 from mrlab.hadoop.state import Cluster, home
 
 
@@ -41,7 +41,7 @@ def log_file(name: str) -> Path:
 
 def launch(cluster: Cluster, name: str, *args: str) -> psutil.Popen:
     daemon = DAEMONS[name]
-    agent = loopback_agent(cluster) if name == "NodeManager" else []
+    agent = byteman_agent(cluster) if name == "NodeManager" else []
     words = java_command(cluster, f"{daemon.package}.{name}", f"-Xmx{daemon.heap_mb}m", *agent)
     environment = java_environment(cluster)
     if (page := cluster.page(daemon.ports[-1])).startswith("/"):

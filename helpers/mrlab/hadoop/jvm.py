@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mrlab.hadoop.jars import jar_folder
 from mrlab.hadoop.java import utf8_environment
-from mrlab.hadoop.state import Cluster
+from mrlab.hadoop.state import MARK, Cluster
 
 BYTEMAN = "byteman-4.0.26.jar"
 
@@ -56,9 +56,9 @@ def jvm_options(cluster: Cluster) -> list[str]:
     ]
 
 
-def loopback_agent(cluster: Cluster) -> list[str]:
+def byteman_agent(cluster: Cluster) -> list[str]:
     return [
-        f"-javaagent:{jars(cluster)}/tools/{BYTEMAN}=script:{cluster.folder}/loopback.btm",
+        f"-javaagent:{jars(cluster)}/tools/{BYTEMAN}=script:{cluster.folder}/rules.btm",
         "-Dorg.jboss.byteman.skip.overriding.rules=true",  # else it reads every class twice
     ]
 
@@ -68,6 +68,7 @@ def java_environment(cluster: Cluster) -> dict[str, str]:
     others = ("HADOOP_", "YARN_", "MAPRED_", "HDFS_", "CLASSPATH", "CONTAINER_ID")
     inherited = {k: v for k, v in utf8_environment().items() if not k.startswith(others)}
     return inherited | {
+        MARK: cluster.folder,  # clients too: one that outlived its cluster would retry for ever
         "JAVA_HOME": f"{cluster.folder}/java",
         "HADOOP_HOME": cluster.folder,
         "HADOOP_USER_NAME": cluster.user,

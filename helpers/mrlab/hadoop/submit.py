@@ -114,7 +114,8 @@ class Submission:
             "upload_archives": [f"{self.local / name}.tar.gz#{name}" for name in archives],
             "upload_files": self._files_for_commands(),
             "local_tmp_dir": str(self.local),
-            "cmdenv": {"PYTHONUTF8": "1"},
+            # mrjob imports distutils, and setuptools' copy would double each task's start-up.
+            "cmdenv": {"PYTHONUTF8": "1", "SETUPTOOLS_USE_DISTUTILS": "stdlib"},
             "hadoop_input_format": program.java.get("HADOOP_INPUT_FORMAT"),
             "hadoop_output_format": program.java.get("HADOOP_OUTPUT_FORMAT"),
             "libjars": program.java.get("LIBJARS"),
