@@ -3,12 +3,14 @@
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
 import time
 import tomllib
 import urllib.request
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -35,6 +37,18 @@ def call(*command, **options):
 def wheel(folder):
     call(sys.executable, "-m", "build", "--installer=uv", "--outdir", folder, ROOT)  # via the sdist
     return next(folder.glob("*.whl"))
+
+
+@pytest.mark.slow
+def test_a_wheel_leaves_out_what_the_labs_wrote(tmp_path):
+    copy = tmp_path / "checkout"
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".venv*", ".git", "*_cache"))
+    (copy / "notebooks" / "my_words.txt").write_text("private")
+    call(sys.executable, "-m", "build", "--installer=uv", "--wheel", "--outdir", tmp_path, copy)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as built:
+        names = set(built.namelist())
+    assert "mrlab/bundled/notebooks/00-start-here.ipynb" in names
+    assert "mrlab/bundled/notebooks/my_words.txt" not in names
 
 
 def git_url(folder):
