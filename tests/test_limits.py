@@ -92,6 +92,14 @@ def test_many_calls_may_yield_more_than_one_may(job, monkeypatch):
     assert result.pairs == [("a", 9000)]
 
 
+# A process inherits its parent's peak, and pytest's is high. So a small Python starts the command.
+PEAK_KB = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems report memory in other units")
 @pytest.mark.parametrize(
     "body",
@@ -105,9 +113,11 @@ def test_a_job_is_stopped_before_memory_runs_out(job, tmp_path, body):
     command = [sys.executable, "-m", "mrlab", "run", job(body), tmp_path / "a.txt"]
     limit = 600 * 10**6
     environment = os.environ | {"MEM_LIMIT": str(limit)}
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
-        assert "all the memory that the simulator can spare" in process.stderr.read()
-        assert os.wait4(process.pid, 0)[2].ru_maxrss * 1024 < limit
+    done = subprocess.run(
+        [sys.executable, "-c", PEAK_KB, *command], env=environment, capture_output=True, text=True
+    )
+    assert "all the memory that the simulator can spare" in done.stderr
+    assert int(done.stdout) * 1024 < limit
 
 
 @pytest.fixture
