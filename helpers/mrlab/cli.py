@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import math
 import os
 import sys
 from collections.abc import Sequence
@@ -131,7 +132,9 @@ def _cell(value: Any) -> str:
     """Text as it is. What is not text, or would break the row, is written as JSON."""
     if isinstance(value, str) and not ("\t" in value or "\n" in value or "\r" in value):
         return value
-    return str(value) if type(value) is int else json.dumps(value, ensure_ascii=False, default=repr)
+    if type(value) is int or (type(value) is float and math.isfinite(value)):
+        return str(value)  # the same as JSON's, and much quicker
+    return json.dumps(value, ensure_ascii=False, default=repr)
 
 
 def _audit(options: argparse.Namespace, rest: list[str]) -> int:

@@ -13,6 +13,7 @@ from mrlab.errors import InputError, JobError
 from mrlab.failure import excerpt
 from mrlab.folders import new_folder, write_files
 from mrlab.inputs import InputFile
+from mrlab.isolation import fewer_collections
 from mrlab.plan import Step
 
 if TYPE_CHECKING:
@@ -42,18 +43,19 @@ class StepResult:
     @cached_property
     def pairs(self) -> Pairs:
         """The decoded (key, value) pairs, in part order."""
-        pairs = []
-        for name, data in self.parts.items():
-            for line in data.splitlines():
-                try:
-                    pairs.append(self._step.read_output(line))
-                except Exception as error:
-                    raise JobError(
-                        f"{name} of {self._step} holds {excerpt(line.decode(errors='replace'))}, "
-                        "which the job's protocol can't read. On Hadoop, all that a task prints "
-                        "is output. `.parts` has the bytes."
-                    ) from error
-        return pairs
+        with fewer_collections():
+            parts = self.parts.items()
+            return [self._read(name, line) for name, data in parts for line in data.splitlines()]
+
+    def _read(self, part: str, line: bytes) -> tuple[Any, Any]:
+        try:
+            return self._step.read_output(line)
+        except Exception as error:
+            raise JobError(
+                f"{part} of {self._step} holds {excerpt(line.decode(errors='replace'))}, "
+                "which the job's protocol can't read. On Hadoop, all that a task prints "
+                "is output. `.parts` has the bytes."
+            ) from error
 
     def _as_inputs(self) -> list[InputFile]:
         folder = f"step-{self._step.index + 1}"
@@ -122,7 +124,8 @@ class Result:
             write_files(draft, self.parts | {"_SUCCESS": b""})
 
     def _rows(self) -> list[Any]:
-        return self._table.rows(self.pairs)
+        with fewer_collections():
+            return self._table.rows(self.pairs)
 
     def _summary(self) -> str:
         last = self.steps[-1]
