@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from tqdm import tqdm
+from tqdm.notebook import tqdm as notebook_tqdm
 
 import conformance
 import mrlab
@@ -144,3 +145,16 @@ def test_only_a_long_step_shows_progress(job, bar, monkeypatch):
     assert "Simulating step 1 of Job" in bar.getvalue()
     assert "map 60%, reduce 0%" in bar.getvalue()
     assert "map 100%, reduce 50%" in bar.getvalue()
+
+
+def test_a_notebook_shows_a_red_bar_only_after_a_failure(monkeypatch):
+    monkeypatch.delenv("MRLAB_PROGRESS", raising=False)
+    monkeypatch.setattr("tqdm.auto.tqdm", notebook_tqdm)
+    monkeypatch.setattr(reporter, "PATIENCE", 0)
+    good, bad = (reporter.Reporter("A step", maps=2, reduces=1) for _ in range(2))
+    with good.showing():
+        good.refresh()  # the last report comes before the end
+    with pytest.raises(JobError), bad.showing():
+        bad.refresh()
+        raise JobError
+    assert [each.bar.container.children[1].bar_style for each in (good, bad)] == ["", "danger"]

@@ -1,12 +1,17 @@
 """Progress bars, shown only once a wait has grown long."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
-def progress_bar(description: str, total: float, **options: Any) -> Any:
+@contextmanager
+def progress_bar(description: str, total: float, **options: Any) -> Iterator[Any]:
     from tqdm.auto import tqdm
 
-    off = os.environ.get("MRLAB_PROGRESS") == "0"
     # disable=None keeps the bar out of a redirected standard error.
-    return tqdm(desc=description, total=total, delay=2, leave=False, disable=off or None, **options)
+    off = os.environ.get("MRLAB_PROGRESS") == "0" or None
+    with tqdm(desc=description, total=total, delay=2, leave=False, disable=off, **options) as bar:
+        yield bar
+        bar.n = total  # in a notebook, a bar that ends short stays on the page, in red

@@ -5,7 +5,7 @@ import mmap
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from mrlab.progress import progress_bar
@@ -19,15 +19,13 @@ class Reporter:
         self.done = {"mapper": _shared_numbers(maps), "reducer": _shared_numbers(reduces)}
         self.due = math.inf
         self.bar: Any = None
+        self.closing = ExitStack()
 
     @contextmanager
     def showing(self) -> Iterator[None]:
         self.due = time.monotonic() + PATIENCE
-        try:
+        with self.closing:
             yield
-        finally:
-            if self.bar is not None:
-                self.bar.close()
 
     def hide(self) -> None:
         self.due = math.inf
@@ -43,8 +41,10 @@ class Reporter:
         phases = {name: sum(tasks) / len(tasks) for name, tasks in named if tasks}
         if self.bar is None:
             layout = "{desc} {bar} {elapsed}{postfix}"
-            self.bar = progress_bar(
-                self.title, len(phases), bar_format=layout, miniters=0, file=self.stream
+            self.bar = self.closing.enter_context(
+                progress_bar(
+                    self.title, len(phases), bar_format=layout, miniters=0, file=self.stream
+                )
             )
         text = ", ".join(f"{name} {done:.0%}" for name, done in phases.items())
         self.bar.set_postfix_str(text, refresh=False)
