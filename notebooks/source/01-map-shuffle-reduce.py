@@ -483,7 +483,7 @@ mrlab.compare(here, there)
 # Edit the answer cell, run it, and then run the check under it. When a job passes, try it on *Hamlet*:
 # `mrlab.run(WordLengths, hamlet)`.
 #
-# ### Exercise 1: long words
+# ### Exercise 1: word lengths
 #
 # This job counts words. Change it to count **word lengths**, and add a combiner. The key is a length,
 # as a number. The value is how many words of the text have that length, repeats included.
