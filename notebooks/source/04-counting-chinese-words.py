@@ -383,13 +383,16 @@ with tempfile.TemporaryDirectory() as empty:
 # the task's output, or else the start of its error message.
 
 # %%
+import os
 import subprocess
 import sys
+
+plain = os.environ | {"NO_COLOR": "1"}  # Or Python 3.13 puts colour codes in its errors
 
 
 def bare_worker(*shipped):
     command = [sys.executable, "-I", "-S", "-X", "utf8", "-c", TASK, *shipped]
-    task = subprocess.run(command, capture_output=True, encoding="utf-8")
+    task = subprocess.run(command, capture_output=True, encoding="utf-8", env=plain)
     print(task.stdout.strip() or task.stderr.splitlines()[-1].split(": '")[0])
 
 

@@ -306,13 +306,16 @@ for token, group in groupby(records, key=lambda record: record[0]):
 # and returns the lines that it prints. If the script fails, we get the last line of its error.
 
 # %%
+import os
 import subprocess
 import sys
+
+plain = os.environ | {"NO_COLOR": "1"}  # Or Python 3.13 puts colour codes in its errors
 
 
 def pipe(lines, *command):
     text = "".join(line + "\n" for line in lines).encode()
-    done = subprocess.run([sys.executable, *command], input=text, capture_output=True)
+    done = subprocess.run([sys.executable, *command], input=text, capture_output=True, env=plain)
     if done.returncode:
         raise RuntimeError(done.stderr.decode(errors="replace").splitlines()[-1])
     return done.stdout.decode().splitlines()
