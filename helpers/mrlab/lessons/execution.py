@@ -81,7 +81,7 @@ def fault(cell: NotebookNode, scratch: str, *, may_skip: bool = False) -> str | 
         return "is tagged raises-exception, but raised nothing"
     places = [sys.prefix, Path.home(), cache_folder(), bundled("notebooks").parent]
     paths = [Path(scratch).name, *(f"{place}{os.sep}" for place in places)]
-    # A path starts a word: Hadoop's own /user/root/ is not the home folder /root/.
+    # A path starts a word: HDFS's /user/NAME may end like the home folder, but is not it.
     local = "|".join(rf"(?<!\w){re.escape(path)}" for path in paths)
     if found := re.search(rf"(?:{local}|{UNREPEATABLE})\S*", text):
         return f"shows {found[0]!r}, which differs from run to run or machine to machine"
