@@ -1,5 +1,6 @@
 """What the tests of the cluster share."""
 
+import signal
 import subprocess
 import sys
 import time
@@ -34,12 +35,19 @@ def processes(cluster, word):
     return found
 
 
+def allow_interrupts():
+    """Tests that were started in the background would hand on a deafness to Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @contextmanager
 def running_job(cluster, path):
     """`mrlab run` in a process of its own, once a mapper has started."""
     wait_for(lambda: not Rest(cluster).applications() and not processes(cluster, "--mapper"))
     words = [*MRLAB, "run", path, path, "--engine", "hadoop"]
-    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as client:
+    with subprocess.Popen(
+        words, stderr=subprocess.PIPE, text=True, preexec_fn=allow_interrupts
+    ) as client:
         try:
             wait_for(lambda: processes(cluster, "--mapper") or client.poll() is not None)
             yield client

@@ -14,6 +14,7 @@ import pytest
 
 import conformance
 import mrlab
+from hadoop_helpers import allow_interrupts
 from mrlab.simulator import run_step, workers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are only for Linux")
@@ -124,7 +125,7 @@ def test_an_interrupted_run_leaves_nothing(job, tmp_path, lines, send, number):
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # even under nohup
+        preexec_fn=allow_interrupts,
     ) as process:
         try:
             wait_until(lambda: any(scratch.rglob("started")))
