@@ -1,0 +1,79 @@
+"""Confine a child process with bubblewrap: it sees only the files that it is shown.
+
+It has its own processes, and its own network with only a loopback. Linux only.
+"""
+
+import os
+import shutil
+import site
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+# Not all of /usr: nbgrader's exchange is in /usr/local/share, and containers work in /usr/src.
+SYSTEM = [
+    *(f"{top}/{name}" for top in ("", "/usr") for name in ("bin", "lib", "lib64")),
+    *("/usr/libexec", "/usr/share", "/usr/local/bin", "/usr/local/lib"),
+    *("/etc/alternatives", "/etc/fonts", "/etc/ld.so.cache", "/etc/localtime"),
+]
+INHERITED = ["LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONUTF8", "TZ"]
+APART = [
+    *("--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session"),
+    *("--die-with-parent", "--proc", "/proc", "--dev", "/dev"),
+]
+
+
+def programs() -> list[Path]:
+    """The system's programs, and this Python with its packages."""
+    prefixes = dict.fromkeys([sys.base_prefix, sys.prefix])
+    python = [Path(top, name) for top in prefixes for name in ("bin", "lib", "lib64", "pyvenv.cfg")]
+    own = [Path(site.getusersitepackages())] if site.ENABLE_USER_SITE else []
+    return [*map(Path, SYSTEM), *python, *own]
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """Where a shown and a hidden path hold one another, the inner one counts."""
+
+    shown: Sequence[Path]  # to read
+    hidden: Sequence[Path] = ()
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """The process's whole environment. Any other variable of ours may be a secret."""
+        path = f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin"
+        inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
+        return {**inherited, "PATH": path, "HOME": "/tmp", "USER": "nobody", **self.settings}
+
+    def command(self, command: Sequence[str], folder: Path, scratch: Path) -> list[str]:
+        """It runs in `folder`, and can write only there and in `scratch`, which is its /tmp too."""
+        words: list[str | Path] = [shutil.which("bwrap") or "bwrap", *APART]
+        words += ["--bind", scratch, "/tmp", "--bind", scratch, "/dev/shm"]
+        for link in _links(Path(sys.executable)):
+            words += ["--symlink", link.readlink(), link]
+        mounts = dict(self._mounts()) | {own: ["--bind", own] for own in (folder, scratch)}
+        for place in sorted(mounts):  # a folder comes before what is in it
+            words += [*mounts[place], place]
+        # Even with no capabilities, root may write /proc/sys. The others would fill the memory.
+        covers = [place for place, how in mounts.items() if how == ["--tmpfs"]]
+        for place in [Path("/proc"), Path("/dev"), Path("/"), *covers]:
+            words += ["--remount-ro", place]
+        return [str(word) for word in [*words, "--chdir", folder, "--", *command]]
+
+    def _mounts(self) -> Iterator[tuple[Path, list[str | Path]]]:
+        hidden = [path.resolve() for path in self.hidden if path.exists()]
+        for place in filter(Path.exists, self.shown):
+            yield place, ["--ro-bind", real := place.resolve()]
+            for secret in hidden:  # under each of its names, as in a venv's lib and lib64
+                if real in secret.parents:
+                    inner = place / secret.relative_to(real)
+                    yield inner, ["--ro-bind", os.devnull] if secret.is_file() else ["--tmpfs"]
+
+
+def _links(path: Path) -> Iterator[Path]:
+    """A venv's python may lead to the real one through folders that are not shown."""
+    while path.is_symlink():
+        yield path
+        path = Path(os.path.normpath(path.parent / path.readlink()))
