@@ -15,3 +15,8 @@ def running(context: Context, phase: Phase, number: int) -> AbstractContextManag
         return running_function(context, phase, number)
     kind = CommandTask if context.step.has(phase) else Cat
     return nullcontext(kind(context, phase, number))
+
+
+def run_task(context: Context, phase: Phase, number: int, work: Any) -> Any:
+    with running(context, phase, number) as task:
+        return work(task), task.counters
