@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-RELEASES = ["48ab422"]
+RELEASES = ["48ab422", "cec658c"]
 
 
 @dataclass(frozen=True)
 class Release:
+    commit: str
     root: Path
 
     @classmethod
@@ -22,7 +23,7 @@ class Release:
         assert done.returncode == 0, f"These tests need a clone with its history: {done.stderr}"
         with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
             archive.extractall(folder, filter="data")
-        release = cls(folder)
+        release = cls(commit, folder)
         assert release.python("-c", "import mrlab; print(mrlab.__file__)").startswith(str(folder))
         return release
 

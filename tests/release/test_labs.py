@@ -1,5 +1,6 @@
 """A student's copy of a released lab runs on today's code, and its answers stay right."""
 
+import os
 import re
 import runpy
 
@@ -8,18 +9,34 @@ import pytest
 from nbclient import NotebookClient
 
 from mrlab.exercises.catalogue import labs_in
+from mrlab.lessons.copies import labs
 from mrlab.lessons.execution import text_of
+from releases import RELEASES
 
-NUMBERS = [f"{number:02d}" for number in range(11)]
-# The Hadoop cells of the other labs only run and compare, as today's labs and these three do.
-WITH_COMMANDS = ["00", "02", "07"]
+LABS = {"48ab422": 11, "cec658c": 19}
+# The Hadoop cells of the other labs only run and compare, as today's labs and these do.
+WITH_COMMANDS = ["00", "02", "07", "16", "17", "18"]
+# Today's labs make the same calls as the last release's, and CI has no time for both.
+SELDOM = pytest.mark.skipif(
+    not os.environ.get("MRLAB_TEST_ALL_EDITIONS"), reason="set MRLAB_TEST_ALL_EDITIONS=1"
+)
 
 
-@pytest.fixture(scope="module")
+def released(on_hadoop):
+    cases = [
+        pytest.param(commit, number, marks=SELDOM if on_hadoop and commit == RELEASES[-1] else ())
+        for commit in RELEASES
+        for number in map("{:02d}".format, range(LABS[commit]))
+        if (number in WITH_COMMANDS) == on_hadoop
+    ]
+    return pytest.mark.parametrize(("release", "number"), cases, indirect=["release"])
+
+
+@pytest.fixture
 def copies(release, tmp_path_factory):
     folder = tmp_path_factory.mktemp("labs")
     release.mrlab("init", folder)
-    assert [path.name[:2] for path in sorted(folder.iterdir())] == NUMBERS
+    assert len(labs(folder)) == LABS[release.commit]
     return folder
 
 
@@ -54,7 +71,7 @@ def assert_works(release, copies, number, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("number", sorted({*NUMBERS} - {*WITH_COMMANDS}))
+@released(on_hadoop=False)
 def test_a_lab_without_java(release, copies, number, tmp_path, monkeypatch):
     monkeypatch.setenv("MRLAB_JAVA", str(tmp_path / "none"))
     monkeypatch.delenv("MRLAB_HADOOP", raising=False)
@@ -63,7 +80,7 @@ def test_a_lab_without_java(release, copies, number, tmp_path, monkeypatch):
 
 
 @pytest.mark.hadoop
-@pytest.mark.parametrize("number", WITH_COMMANDS)
+@released(on_hadoop=True)
 def test_a_lab_on_hadoop(release, copies, number, tmp_path, cluster):
     _, text = assert_works(release, copies, number, tmp_path)
     assert "Same: " in text and not re.search("Skipped|Different", text)

@@ -33,7 +33,9 @@ print(json.dumps({
 
 
 def takes_the_same_calls(old, new):
-    """It may have gained arguments that have defaults."""
+    """It may have gained defaults, and arguments that have them."""
+    required = [p[:2] for p in old if p[2] is None]
+    new = [[*p[:2], None] if p[:2] in required else p for p in new]
     by_place = [[p for p in each if p[1] != "KEYWORD_ONLY"] for each in (old, new)]
     return (
         by_place[1][: len(by_place[0])] == by_place[0]
