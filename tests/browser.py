@@ -82,9 +82,9 @@ class Lab:
 
 
 @contextmanager
-def jupyterlab(folder, width=1280, height=1000):
+def jupyterlab(folder, width=1280, height=1000, program=("jupyterlab",)):
     """Serve `folder`, with settings of its own, and stop the server afterwards."""
-    with _server(Path(folder)) as (url, token), sync_playwright() as playwright:
+    with _server(Path(folder), program) as (url, token), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=CHROMIUM_FLAGS)
         page = browser.new_page(viewport={"width": width, "height": height})
         page.set_default_timeout(PATIENCE * 1000)
@@ -97,7 +97,7 @@ def jupyterlab(folder, width=1280, height=1000):
 
 
 @contextmanager
-def _server(folder):
+def _server(folder, program):
     token = secrets.token_hex(16)
     with TemporaryDirectory() as scratch:
         home, log = Path(scratch), Path(scratch, "server.log")
@@ -109,7 +109,6 @@ def _server(folder):
             "--allow-root",
             "--ip=127.0.0.1",
             "--port=0",
-            f"--ServerApp.root_dir={folder}",
             "--LabApp.expose_app_in_browser=True",
             "--LabApp.extension_manager=readonly",
             "--LanguageServerManager.autodetect=False",
@@ -119,7 +118,8 @@ def _server(folder):
         _never_ask_about_news(home / "JUPYTER_CONFIG_DIR")
         with log.open("wb") as stream:
             server = subprocess.Popen(
-                [sys.executable, "-m", "jupyterlab", *options],
+                [sys.executable, "-m", *program, *options],
+                cwd=folder,
                 env=variables | {"JUPYTER_TOKEN": token},
                 stdout=stream,
                 stderr=stream,

@@ -1,4 +1,4 @@
-"""Where mrlab keeps things, and how it writes a folder."""
+"""Where mrlab keeps things, and how it writes a file or a folder."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -26,14 +26,24 @@ def data_folder() -> Path:
 
 
 @contextmanager
-def new_folder(path: Path) -> Iterator[Path]:
-    """Fill a hidden draft, then rename it: `path` is either whole or absent."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+def whole_file(path: Path) -> Iterator[Path]:
+    """A hidden draft to write, which then takes the place of `path`.
+
+    So after a full disk or an interrupt, `path` is either whole or as it was before.
+    """
     with TemporaryDirectory(dir=path.parent, prefix=".draft-") as temporary:
-        draft = Path(temporary, "draft")
+        draft = Path(temporary, path.name)
+        yield draft
+        draft.replace(path)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """The same for a folder: `path` is either whole or absent."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with whole_file(path) as draft:
         draft.mkdir()
         yield draft
-        draft.rename(path)
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
