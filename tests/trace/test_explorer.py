@@ -1,5 +1,7 @@
 """The explorer, and the figures' display, in real JupyterLab."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -138,6 +140,27 @@ def test_a_small_window_breaks_no_key_and_a_restart_is_explained(lab):
     explorer.locator(".chip").first.click()
     expect(explorer.locator(".story")).to_contain_text("run this cell again")
     expect(explorer).to_have_attribute("aria-busy", "false")
+
+
+def test_a_reload_shows_the_explorer_while_its_kernel_lives_and_then_its_picture(lab):
+    def shown_after_a_reload():
+        lab.command("docmanager:save")
+        lab.open("saved.ipynb")
+        return lab.page.locator(".jp-OutputArea-output:visible")
+
+    explore = "mrlab.run('topn', mrlab.lines('a')).trace.explore()"
+    lab.write("saved.ipynb", [f"import mrlab\n{explore}"])
+    lab.open("saved.ipynb")
+    lab.run_all()
+    shown = shown_after_a_reload()
+    expect(shown.locator(".mrlab-explorer")).to_be_visible()
+    expect(shown).to_have_count(1)
+
+    lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    shown = shown_after_a_reload()
+    expect(lab.page.get_by_text("model not found")).to_be_attached()
+    expect(shown.locator("img")).to_be_visible()
+    expect(shown).to_have_text(["", re.compile("run the cell again")], use_inner_text=True)
 
 
 SLOW_JOB = """%%job

@@ -8,11 +8,20 @@ from typing import Any
 
 import anywidget
 import traitlets
+from IPython.display import display, publish_display_data
 
 from mrlab.errors import MrlabError
 from mrlab.messages import current_locale, tr
 from mrlab.trace.views import captions
 from mrlab.trace.views.steps import StepTrace, no_such_key
+
+# A saved notebook keeps a widget's id, and shows an error for it once the kernel is gone. So the
+# outputs are a picture, a note and the widget. This shows the live widget, or else the other two.
+EITHER = """<style>
+.jp-OutputArea-child:has(+ * .mrlab-still):has(+ * + * .mrlab-explorer),
+.jp-OutputArea-child:has(.mrlab-still):has(+ * .mrlab-explorer),
+.jp-OutputArea-child:has(.mrlab-still) + :not(:has(.mrlab-explorer)) { display: none }
+</style>"""
 
 
 class Explorer(anywidget.AnyWidget):
@@ -25,9 +34,16 @@ class Explorer(anywidget.AnyWidget):
     _view: traitlets.Dict[str, Any] = traitlets.Dict().tag(sync=True)
     _words: traitlets.Dict[str, str] = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, steps: list[StepTrace]) -> None:
+    def __init__(self, steps: list[StepTrace], still: object) -> None:
         super().__init__(_view=_view(steps, 0, ""), _words=_words())
-        self._steps = steps
+        self._steps, self._still = steps, still
+
+    def _ipython_display_(self) -> None:
+        note = tr("This is a still picture. If there is no explorer below it, run the cell again.")
+        display(self._still)
+        html = f'{EITHER}<p class="mrlab-still">{note}</p>'
+        publish_display_data({"text/html": html, "text/plain": note})
+        publish_display_data(*self._repr_mimebundle_())
 
     @traitlets.observe("_step", "_key")
     def _update(self, _: object) -> None:

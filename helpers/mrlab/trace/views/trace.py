@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mrlab.errors import InputError, warn
+from mrlab.host.folders import whole_file
 from mrlab.messages import current_locale, tr
 from mrlab.result.finished import FinishedJob
 from mrlab.trace import frames
@@ -48,10 +49,11 @@ class Flow:
                 tr("A figure is saved as .png, .svg or .pdf, not as {name!r}.", name=file.name)
             )
         try:
-            if file.suffix.lower() == ".png":
-                file.write_bytes(png(self.figure)[0])
-            else:
-                self.figure.savefig(file)
+            with whole_file(file) as draft:
+                if file.suffix.lower() == ".png":
+                    draft.write_bytes(png(self.figure)[0])
+                else:
+                    self.figure.savefig(draft)
         except OSError as error:
             raise InputError(
                 tr("Can't write {file}: {reason}.", file=file, reason=error.strerror)
@@ -106,7 +108,7 @@ class Trace(Flow):
         """A widget that steps through the stages, and follows the key that you click or type."""
         from mrlab.trace.views.explorer import Explorer
 
-        return Explorer(self._steps)
+        return Explorer(self._steps, still=self)
 
     def to_frame(self, stage: str) -> pd.DataFrame:
         """The rows of "input", "map", "combine", "shuffle", "reduce" or "output"."""
