@@ -14,6 +14,7 @@ from mrlab.errors import HadoopUnavailableError, InputError, JobError, NotModell
 from mrlab.grading.files import data_files, remove_job_files
 from mrlab.hadoop.java.staging import input_files
 from mrlab.inputs import InputFile
+from mrlab.host.folders import write_files
 from mrlab.planning.java import plan_java
 from mrlab.planning.javafile import JavaFile, read_java
 from mrlab.result import Result
@@ -67,6 +68,16 @@ def test_only_the_siblings_in_use_go_with_a_job():
     for name in ("A", "B", "C", "D", "Old"):
         Path(f"{name}.java").write_text(texts.get(name, ""))
     assert [file.class_name for file in read_java(Path("A.java")).with_siblings()] == list("ABC")
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["import com.Demo.Bean; class A {}", "import com.Demo.*; class A { Bean b; }"]
+    + ["class A { com.Demo.Bean.Inner b; }", "import static com.Demo.Bean.*; class A {}"],
+)
+def test_a_package_may_have_capitals(code):
+    write_files(Path(), {"A.java": code.encode(), "com/Demo/Bean.java": b"", "com/Old.java": b""})
+    assert [file.class_name for file in read_java(Path("A.java")).with_siblings()] == ["A", "Bean"]
 
 
 def test_the_simulator_the_audit_and_the_trace_say_that_java_needs_hadoop(tmp_path, cli):

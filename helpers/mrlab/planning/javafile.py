@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -89,8 +90,8 @@ class JavaFile(JobFile):
         root = self.path.parent
         for part in reversed(self.package):
             root = root.parent if root.name == part else root
-        packages = set(re.findall(r"(?<![\w$.])((?:[a-z_]\w{0,99}\.)+)[A-Z*]", self.code))
-        return [self.path.parent, *(root.joinpath(*name.split(".")) for name in sorted(packages))]
+        names = sorted(set(re.findall(r"(?<![\w$.])(?:[\w$]+\.)+", self.code)))
+        return [self.path.parent, *(folder for name in names for folder in _packages(root, name))]
 
     def loaded(self, folder: Path | None = None) -> NoReturn:
         """Whatever would run the job in this process comes here."""
@@ -101,6 +102,15 @@ class JavaFile(JobFile):
                 file=self.path.name,
             )
         )
+
+
+def _packages(root: Path, name: str) -> Iterator[Path]:
+    """The folders along the start of a name, such as "com.Demo.", in any letter case."""
+    for part in name.split(".")[:-1]:
+        root /= part
+        if not os.path.isdir(root):  # noqa: PTH112  Path's raises an error for a very long name
+            break
+        yield root
 
 
 def names_java(job: Any) -> bool:
