@@ -18,11 +18,6 @@ jobs:
         with:
           fetch-depth: 0  # the tests take the released versions from the history
       - uses: actions/setup-python@v7
-        id: workers
-        with:
-          python-version: "3.8"
-          update-environment: false
-      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
           cache: pip
@@ -35,8 +30,6 @@ jobs:
           path: ~/.cache/mrlab
           key: mrlab-${{ hashFiles('helpers/mrlab/hadoop/local/jars.txt', 'data/catalogue.toml') }}
       - run: .ci/run
-        env:
-          MRLAB_TEST_PYTHON38: ${{ steps.workers.outputs.python-path }}
 
   # The quick tests, and the labs with Hadoop and Spark cells skipped.
   without-hadoop:
