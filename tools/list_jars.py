@@ -22,7 +22,7 @@ ROOTS = [
     *(("org.apache.hadoop", f"hadoop-{module}", "3.5.0", "") for module in MODULES),
     ("org.apache.hadoop", "hadoop-streaming", "3.4.2", ""),  # the tested pairing with 3.5.0
     ("org.apache.hadoop", "hadoop-hdfs", "3.5.0", "tests"),  # holds HDFS's web pages
-    ("org.jboss.byteman", "byteman", "4.0.26", ""),  # see rules.btm
+    ("org.jboss.byteman", "byteman", "4.0.26", ""),  # see hadoop/local/agent.py
 ]
 DEPENDENCY = (
     "<dependency><groupId>{}</groupId><artifactId>{}</artifactId>"

@@ -16,7 +16,7 @@ from mrlab.hadoop.cells import run_if_hadoop_can
 from mrlab.hadoop.local import status
 from mrlab.hadoop.local.crashes import Plan, save_plan
 from mrlab.hadoop.local.daemons import instances
-from mrlab.hadoop.local.state import Cluster
+from mrlab.hadoop.local.state import GUARD, Cluster
 from mrlab.hadoop.targets.school import SchoolCluster
 from mrlab.spark import run_if_spark_can
 
@@ -37,6 +37,7 @@ def pretend(tmp_path, monkeypatch):
         names = [port for daemon in instances(nodes) for port in daemon.ports]
         ports = {name: port for port, name in enumerate(names, first_port)}
         cluster = Cluster(str(tmp_path), ports, small, 30, 30)
+        (tmp_path / GUARD).touch()
         monkeypatch.setattr(status, "running_cluster", lambda: cluster)
         return cluster
 

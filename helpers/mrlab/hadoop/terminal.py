@@ -12,6 +12,7 @@ from mrlab.hadoop.local.jars import fetch_jars, find_jar
 from mrlab.hadoop.local.java import find_java
 from mrlab.hadoop.local.jvm import java_command, java_environment
 from mrlab.hadoop.local.state import Cluster, home
+from mrlab.hadoop.local.users import make_private
 from mrlab.host.folders import cache_folder, data_folder
 from mrlab.messages import tr
 
@@ -53,7 +54,8 @@ def shell_setup() -> str:
     """Write the commands, and return the lines that put them on a shell's path."""
     find_java()
     fetch_jars()
-    (home() / "bin").mkdir(parents=True, exist_ok=True)
+    make_private(home())
+    (home() / "bin").mkdir(exist_ok=True)
     for program in {name.split()[0] for name in MAIN_CLASSES}:
         folders = _exports({"MRLAB_CACHE": cache_folder(), "MRLAB_DATA": data_folder()})
         python = shlex.join([sys.executable, "-P", "-c", RUN_COMMAND, program])

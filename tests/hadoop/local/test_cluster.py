@@ -16,10 +16,10 @@ from hadoop_helpers import ENDLESS, MRLAB, ONE_TASK, hdfs_of, processes, running
 from mrlab.errors import HadoopError
 from mrlab.hadoop.local import cluster as control
 from mrlab.hadoop.local.jars import fetch_jars, jar_folder
-from mrlab.hadoop.local.state import running_cluster
+from mrlab.hadoop.local.state import recorded_cluster, running_cluster
+from strangers import AS_OWNER, IS_ROOT, OWNER, STRANGER, answers, ports_of, reachable
 
 pytestmark = [pytest.mark.hadoop, pytest.mark.usefixtures("data_folder")]
-NOBODY = 65534
 
 
 def assert_gone(cluster):
@@ -93,17 +93,28 @@ def awkward_home():
         (home / "书 1.txt").write_text("月亮 月亮 周末\n", encoding="utf-8")
         if os.geteuid() == 0:
             for path in [home, home / ".cache", home / ".cache/mrlab"]:
-                os.chown(path, NOBODY, NOBODY)
+                os.chown(path, OWNER, OWNER)
+            home.chmod(0o755)
         yield home
 
 
-def test_an_ordinary_user_with_awkward_paths_little_memory_and_no_network(awkward_home):
+def assert_private(data_folder, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("MRLAB_DATA", str(data_folder))
+        cluster = recorded_cluster()
+    pages = [port for name, port in cluster.ports.items() if name.endswith(" web")]
+    assert answers(OWNER, pages) == answers(0, pages) == ["HTTP/1.1 200"] * 5
+    assert set(answers(STRANGER, ports_of(cluster.processes()), request="")) == {""}
+    assert set(answers(STRANGER, pages)) == {""}
+    assert any("blk_" in path for path in reachable(OWNER, data_folder))
+    assert reachable(STRANGER, data_folder.parent)  # so it is our folder that stops them
+    assert reachable(STRANGER, data_folder, cluster.folder) == []
+
+
+def test_an_ordinary_user_with_awkward_paths_little_memory_and_no_network(
+    awkward_home, monkeypatch
+):
     mrlab.hadoop.stop()
-    # Root becomes nobody, who may still read this Python wherever it is, but not write there.
-    as_user = [
-        *("setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"),
-        *("--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"),
-    ] * (os.geteuid() == 0)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         environment = {
@@ -116,14 +127,18 @@ def test_an_ordinary_user_with_awkward_paths_little_memory_and_no_network(awkwar
         }
 
         def call(*words):
-            words = [*as_user, awkward_home / "python/bin/python", "-m", "mrlab", *words]
-            done = subprocess.run(words, env=environment, cwd=awkward_home, capture_output=True)
+            words = [*AS_OWNER, awkward_home / "python/bin/python", "-m", "mrlab", *words]
+            done = subprocess.run(
+                words, env=environment, cwd=awkward_home, capture_output=True, umask=0
+            )
             return (done.stdout + done.stderr).decode()
 
         try:
             answer = call("run", "topn", "书 1.txt", "--language", "zh", "--engine", "hadoop")
             assert answer.startswith("月亮\t2\n周末\t1\n"), answer
             assert "with little memory" in call("hadoop", "status")
+            if IS_ROOT:
+                assert_private(awkward_home / ".local/share/mrlab", monkeypatch)
         finally:
             assert "not running" in call("hadoop", "stop")
 

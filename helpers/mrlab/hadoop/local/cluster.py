@@ -18,6 +18,7 @@ from filelock import FileLock
 from mrlab.errors import HadoopError, InputError, warn
 from mrlab.hadoop.interrupts import brief_interrupts
 from mrlab.hadoop.local import nodes as each_node
+from mrlab.hadoop.local.agent import JOB_RULES, require_agent, write_rules
 from mrlab.hadoop.local.config import write_config
 from mrlab.hadoop.local.daemons import PORT_TAKEN, instances, log_file, tear_down
 from mrlab.hadoop.local.jars import fetch_jars, find_jar, jar_folder
@@ -35,6 +36,7 @@ from mrlab.hadoop.local.state import (
     why_stopped,
 )
 from mrlab.hadoop.local.status import Status, status
+from mrlab.hadoop.local.users import make_private, require_private
 from mrlab.host.folders import write_files
 from mrlab.host.memory import MB, memory_limit
 from mrlab.host.progress import progress_bar
@@ -53,6 +55,8 @@ def start(*, nodes: int | None = None, node: int | None = None) -> Status:
         raise InputError(tr("Give the number of nodes, or one node to bring back, but not both."))
     with brief_interrupts():
         if node is not None:
+            each_node.find(node)  # so that a wrong request starts nothing
+            ensure_cluster()
             with _lock():
                 each_node.bring_back([each_node.find(node)])
         elif nodes is not None:
@@ -83,18 +87,17 @@ def ensure_cluster(nodes: int | None = None) -> Cluster:
     with _lock():
         if cluster := running_cluster():
             cluster.touch()
-            if nodes in (None, len(cluster.nodes)):
+            nodes = nodes or len(cluster.nodes)
+            if cluster.is_guarded and nodes == len(cluster.nodes):
                 return cluster
-            if Rest(cluster).applications():
-                raise HadoopError(
-                    tr(
-                        "Hadoop must restart to change its number of nodes, but a job is running. "
-                        "Wait for the job, or stop Hadoop first."
-                    )
-                )
+            _require_idle(cluster)
+            if not cluster.is_guarded:  # even if no new one can start
+                _end_recorded_cluster()
         java = find_java()
         _warn_of_memory(nodes or 1)
         fetch_jars()
+        require_private(home())
+        require_agent(java)
         for _ in range(3):  # another program may take a port between our look and Java's
             _end_recorded_cluster()
             exit_status = _start_supervisor(_new_cluster(java, nodes or 1))
@@ -107,7 +110,26 @@ def ensure_cluster(nodes: int | None = None) -> Cluster:
         raise HadoopError(tr("Hadoop did not start. {reason}", reason=reason))
 
 
+def _require_idle(cluster: Cluster) -> None:
+    if not Rest(cluster).applications():
+        return
+    if cluster.is_guarded:
+        raise HadoopError(
+            tr(
+                "Hadoop must restart to change its number of nodes, but a job is running. "
+                "Wait for the job, or stop Hadoop first."
+            )
+        )
+    raise HadoopError(
+        tr(
+            "Hadoop must restart to keep other users out, but a job is running. "
+            "Wait for the job, or stop Hadoop first."
+        )
+    )
+
+
 def _warn_of_memory(nodes: int) -> None:
+    """Only a warning: a job whose process is killed is retried or fails, with no other result."""
     if memory_limit() < NEEDED_MB.get(nodes, 0) * MB:
         warn(
             tr(
@@ -122,7 +144,7 @@ def _warn_of_memory(nodes: int) -> None:
 
 
 def _lock() -> FileLock:
-    home().mkdir(parents=True, exist_ok=True)
+    make_private(home())
     return FileLock(home() / "cluster.lock")
 
 
@@ -183,7 +205,7 @@ def _furnish(folder: Path, java: Java) -> None:
     }.items():
         (folder / name).symlink_to(target)
     (folder / "tmp").mkdir()
-    shutil.copy(Path(__file__).with_name("rules.btm"), folder)
+    write_rules(folder, JOB_RULES)
     with ZipFile(find_jar("hadoop-hdfs-*-tests.jar")) as jar:
         names = [n for n in jar.namelist() if n.startswith("webapps/") and not n.endswith("/")]
         write_files(folder / "web", {name: _relative_links(jar.read(name)) for name in names})

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
-from mrlab.hadoop.local.jvm import byteman_agent, class_path, jvm_options
+from mrlab.hadoop.local.agent import JOB_RULES, cluster_agent
+from mrlab.hadoop.local.jvm import class_path, jvm_options
 from mrlab.hadoop.local.state import HOST, MARK, NODE_MARK, Cluster, Node, on_node
 from mrlab.hadoop.local.tolerance import fault_tolerance
 
@@ -161,7 +162,7 @@ def _scheduler() -> Settings:
 
 def _mapreduce(cluster: Cluster, node: Node) -> Settings:
     options = " ".join([*jvm_options(cluster), f"-cp {class_path(cluster)}:$CLASSPATH"])
-    master_options = " ".join([options, *byteman_agent(cluster)])
+    master_options = " ".join([options, *cluster_agent(cluster, JOB_RULES)])
     return _under("mapreduce", {
         "framework.name": "yarn",  # without it, a job silently runs in the client
         "application.classpath": f"{cluster.folder}/conf",

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import psutil
 
 from mrlab.errors import HadoopError
-from mrlab.hadoop.local.jvm import byteman_agent, java_command, java_environment
+from mrlab.hadoop.local.agent import JOB_RULES, cluster_agent
+from mrlab.hadoop.local.jvm import java_command, java_environment
 from mrlab.hadoop.local.loopback import listening
 from mrlab.hadoop.local.state import NODE_MARK, Cluster, home, on_node
 from mrlab.messages import tr
@@ -67,7 +68,8 @@ def log_file(name: str) -> Path:
 def launch(cluster: Cluster, instance: Instance, *args: str) -> psutil.Popen:
     name, node = instance
     daemon, environment = DAEMONS[name], java_environment(cluster)
-    options = [f"-Xmx{daemon.heap_mb}m", *(byteman_agent(cluster) if name == "NodeManager" else [])]
+    more_rules = [JOB_RULES] if name == "NodeManager" else []
+    options = [f"-Xmx{daemon.heap_mb}m", *cluster_agent(cluster, *more_rules)]
     if name in ON_EACH_NODE and cluster.has_several_nodes:
         environment[NODE_MARK] = str(node)
         options.append(f"-Djdk.net.hosts.file={cluster.nodes[node - 1].path('own-hosts')}")

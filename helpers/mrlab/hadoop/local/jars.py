@@ -66,6 +66,12 @@ def fetch_jars() -> None:
             fetch_compiler()
 
 
+def fetch_agent() -> None:
+    """Spark needs only this jar."""
+    if missing := [jar for jar in all_jars() if jar.path.match("byteman-*") and not jar.is_whole()]:
+        _fetch(missing, tr("Fetching Hadoop"))
+
+
 def fetch_compiler() -> None:
     if not COMPILER.is_whole():
         _fetch([COMPILER], tr("Fetching Java's compiler"))

@@ -59,13 +59,6 @@ def jvm_options(cluster: Cluster) -> list[str]:
     ]
 
 
-def byteman_agent(cluster: Cluster) -> list[str]:
-    return [
-        f"-javaagent:{jars(cluster)}/tools/{BYTEMAN}=script:{cluster.folder}/rules.btm",
-        "-Dorg.jboss.byteman.skip.overriding.rules=true",  # else it reads every class twice
-    ]
-
-
 def java_environment(cluster: Cluster) -> dict[str, str]:
     """The caller's, less what belongs to any other Hadoop on this machine."""
     others = ("HADOOP_", "YARN_", "MAPRED_", "HDFS_", "CLASSPATH", "CONTAINER_ID", NODE_MARK)

@@ -1,7 +1,7 @@
-"""Whoever can reach this cluster can run code as its owner, so it must stay on loopback.
+"""No other machine may reach this cluster, so it must stay on loopback.
 
-Settings and rules.btm see to that. But Byteman silently applies no rule on a Java that is newer
-than it knows, so we also look at the sockets themselves.
+Settings and agent.py see to that. But Java may be upgraded while a cluster runs, and a job may
+change its master's options, so we also look at the sockets themselves.
 """
 
 from contextlib import suppress

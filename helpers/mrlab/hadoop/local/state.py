@@ -19,6 +19,7 @@ RUNS = "/tmp/mrlab-runs"  # in HDFS: a folder for each run, for as long as it la
 MARK = "MRLAB_CLUSTER"  # in the environment of every process of a cluster, containers too
 NODE_MARK = "MRLAB_NODE"  # likewise, with the number of the node that a process runs on
 MOST_NODES = 3
+GUARD = "guard.btm"  # in a cluster's folder: the rules that keep other users out
 
 
 def is_orphan(run: str) -> bool:
@@ -46,6 +47,11 @@ class Cluster:
     @property
     def user(self) -> str:
         return getpass.getuser()
+
+    @property
+    def is_guarded(self) -> bool:
+        """A cluster that an earlier release started admits every user of the machine."""
+        return Path(self.folder, GUARD).exists()
 
     @property
     def nodes(self) -> list[Node]:

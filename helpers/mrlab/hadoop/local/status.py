@@ -103,6 +103,13 @@ def _planned(plan: Plan) -> str:
 
 
 def _running(cluster: Cluster) -> list[str]:
+    if not cluster.is_guarded:
+        return [
+            tr(
+                "An earlier mrlab started this Hadoop, and other users of the machine can use it. "
+                "The next job or `mrlab hadoop start` replaces it with a private one."
+            )
+        ]
     limit = tr("It stops after {minutes:g} idle minutes.", minutes=cluster.idle_minutes)
     if cluster.small:
         return [tr("Hadoop {version} is running with little memory.", version=VERSION), limit]

@@ -2,6 +2,7 @@
 
 import os
 
+from mrlab.hadoop.local.agent import require_agent
 from mrlab.hadoop.local.jars import fetch_jars
 from mrlab.hadoop.local.java import find_java
 from mrlab.hadoop.local.state import running_cluster
@@ -20,6 +21,7 @@ def chosen_target() -> Target:
 def require_hadoop() -> None:
     """Raise HadoopUnavailableError if this machine lacks what it takes."""
     if not os.environ.get("MRLAB_HADOOP"):
-        find_java()
+        java = find_java()
         if not running_cluster():
             fetch_jars()
+            require_agent(java)
