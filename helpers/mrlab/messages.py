@@ -1,11 +1,13 @@
 """What mrlab says, in the language of MRLAB_LOCALE. Hadoop's workers import this too.
 
 A message is a whole sentence, never spliced from words, so that it can be translated.
+It names an option as Python spells it, and a command line's door shows its own spelling.
 """
 
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 
 ENGLISH, VARIABLE = "en", "MRLAB_LOCALE"
@@ -13,10 +15,21 @@ LOCALES = (ENGLISH, "zh_CN")
 FOLDER = Path(__file__).with_name("locale")
 _loaded: dict[tuple[str, str], dict[str, str]] = {}
 
+PYTHON = "python"
+DOORS = {  # how each spells the arguments of mrlab.run and mrlab.streaming
+    PYTHON: {},
+    "run": {"jobconf": "--jobconf", "files": "--files", "output": "--output"},
+    "streaming": {"jobconf": "-D", "files": "-files", "output": "-output"},
+}
+door = PYTHON  # by which the user came in
+# What stands in `backticks` is code to write in a file, and is the same at every door.
+OPTION = r"""(?xa) `[^`]*` | \b(args|encoding|engine|files|jobconf|output)=
+    ( "[^"]*" | \[[^]]*] | \{\{".*?}} | \{[^{}]*} | )"""
+
 
 def tr(message: str, /, **fields: object) -> str:
     """The message in the user's language. With `fields`, its {placeholders} are filled in."""
-    text = catalogue().get(message, message)
+    text = _respelled(catalogue().get(message, message))
     return text.format(**fields) if fields else text
 
 
@@ -25,7 +38,7 @@ def plural(count: int, one: str, many: str, /, **fields: object) -> str:
 
     Chinese has one form for any count, so its catalogue translates only `many`.
     """
-    text = catalogue().get(many, one if count == 1 else many)
+    text = _respelled(catalogue().get(many, one if count == 1 else many))
     return text.format(count=f"{count:,}", **fields)
 
 
@@ -48,10 +61,34 @@ def catalogue(domain: str = "messages") -> dict[str, str]:
     return _loaded[key]
 
 
-def adopt(locale: str, messages: dict[str, str]) -> None:
+def current_door() -> str:
+    return door
+
+
+def adopt(locale: str, messages: dict[str, str], users_door: str = PYTHON) -> None:
     """For a worker, which has no Babel, and gets the messages with its job."""
+    global door
+    door = users_door
     os.environ[VARIABLE] = locale
     _loaded[locale, "messages"] = messages
+
+
+def _respelled(message: str) -> str:
+    """It is not yet filled in, so the user's own text is never changed."""
+    return message if door == PYTHON else re.sub(OPTION, _as_words, message)
+
+
+def _as_words(found: re.Match[str]) -> str:
+    """engine="hadoop" is --engine hadoop, and jobconf={"a": 1} is -D a=1."""
+    name, value = found.groups()
+    if not name:
+        return found[0]
+    flag = "" if name == "args" else DOORS[door].get(name, f"--{name}")
+    if name == "jobconf":
+        value = re.sub(r'^\{\{(.*)}}$|^\{(".*)}$', r"\1\2", value)
+        value = value.replace('": ', "=").replace(', "', f" {flag} ")
+    words = value.strip("[]").replace('", ', " ").replace('"', "")
+    return f"{flag} {words}".strip()
 
 
 def _read(path: Path) -> dict[str, str]:

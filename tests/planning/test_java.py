@@ -195,3 +195,9 @@ def test_no_two_numbers_become_one_text(number):
 def test_output_that_is_not_text_is_never_the_same(data):
     with pytest.raises(JobError, match="not text"):
         mrlab.compare(java_result(data), java_result(data))
+
+
+def test_a_chinese_semicolon_in_a_file_is_named_with_no_java(tmp_path):
+    (tmp_path / "Count.java").write_text(f"class Count {{\nint n； {MAIN} }}", "utf-8")
+    with pytest.raises(JobError, match=r"Line 2 .*；.*Type ;"):
+        mrlab.run("Count.java", mrlab.lines("a"), engine="hadoop")

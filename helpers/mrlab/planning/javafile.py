@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from mrlab.errors import InputError, NotModelledError
+from mrlab.host.punctuation import check_punctuation
 from mrlab.messages import tr
 from mrlab.planning.jobfile import JobFile
 
@@ -98,7 +99,7 @@ class JavaFile(JobFile):
         raise NotModelledError(
             tr(
                 "{file} is Java, and Java needs Hadoop: the simulator and the audit can't run it. "
-                'Use mrlab.run(..., engine="hadoop"), or mrlab run ... --engine hadoop.',
+                'Run it with engine="hadoop".',
                 file=self.path.name,
             )
         )
@@ -128,4 +129,5 @@ def read_java(path: Path) -> JavaFile:
         raise InputError(
             tr("{path} is not in UTF-8. Save it as UTF-8 in your editor.", path=path)
         ) from None
+    check_punctuation(path.name, source)
     return JavaFile(path.absolute(), source, path.stem)
