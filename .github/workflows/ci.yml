@@ -29,6 +29,8 @@ jobs:
         with:
           path: ~/.cache/mrlab
           key: mrlab-${{ hashFiles('helpers/mrlab/hadoop/local/jars.txt', 'data/catalogue.toml') }}
+      # Ubuntu 24.04 keeps bubblewrap from making the namespaces that marking needs.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   # The quick tests, and the labs with Hadoop and Spark cells skipped.
