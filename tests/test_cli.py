@@ -1,10 +1,13 @@
+import argparse
 import errno
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -15,7 +18,9 @@ from hypothesis import strategies as st
 import mrlab
 from mrlab import result
 from mrlab.cli import tables
+from mrlab.errors import InputError
 from mrlab.lessons import copies
+from mrlab.messages import LOCALES
 
 TEXT = {"a.txt": "b a b"}
 MRLAB = [sys.executable, "-m", "mrlab"]
@@ -44,6 +49,63 @@ def test_after_the_dashes_all_goes_to_the_job(cli, job):
     assert "hello" in message
 
 
+@pytest.mark.parametrize("flag", ["--output", "--encoding"])
+def test_an_option_of_both_mrlab_and_the_job_must_stand_where_it_is_clear(cli, job, flag):
+    path = job(f"""
+        def configure_args(self):
+            super().configure_args()
+            self.add_passthru_arg("{flag}", dest="own", required=True)
+        def mapper(self, _, line):
+            yield line, self.options.own
+    """)
+    for words in ([flag, "ascii"], [f"{flag}=ascii"]):
+        status, rows, message = cli("run", path, "a.txt", *words, files=TEXT)
+        assert (status, rows) == (1, []) and f"-- {flag} VALUE" in message
+    assert not Path("ascii").exists()
+    assert cli("run", flag, "ascii", path, "a.txt", "--", flag, "x")[:2] == (0, [["b a b", "x"]])
+    assert Path("ascii").exists() == (flag == "--output")
+
+
+@pytest.mark.parametrize(
+    ("setting", "rows"),
+    [
+        ("mapreduce.input.fileinputformat.input.dir.recursive", [["a", "2"], ["b", "1"]]),
+        ("mapred.input.dir.recursive", [["a", "2"], ["b", "1"]]),
+        ("mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs", [["a", "1"]]),
+    ],
+)
+def test_a_setting_says_what_becomes_of_inner_folders(cli, setting, rows):
+    files = {"in/a.txt": "a", "in/1/2/a.txt": "a b", "in/_temporary/a.txt": "hidden"}
+    assert cli("run", "wordcount", "in", "-D", f"{setting}=true", files=files) == (0, rows, "")
+    assert cli("run", "wordcount", "in", "-D", f"{setting}=false")[0] == 1
+
+
+@pytest.mark.parametrize("locale", LOCALES)
+def test_a_message_spells_an_option_as_its_door_does(cli, monkeypatch, locale):
+    monkeypatch.setenv("MRLAB_LOCALE", locale)
+    name, files = "mapreduce.input.fileinputformat.input.dir.recursive", {"in/files=/a.txt": "a"}
+    message = cli("run", "topn", "in", files=files)[2]
+    assert f"--jobconf {name}=true" in message and "files=" in message  # the user's text stays
+    scripts = ("streaming", "-input", "in", "-mapper", "cat", "-output")
+    assert f"-D {name}=true" in cli(*scripts, "out")[2]
+    assert "--engine hadoop" in cli(*scripts, "hdfs:///out")[2]
+    assert "mrlab.lines" not in cli("run", "topn", "no such file")[2]
+    with pytest.raises(InputError, match=f'jobconf={{"{name}": "true"}}'):
+        mrlab.run("topn", "in")
+
+
+def test_argparse_speaks_chinese(cli, capsys, monkeypatch):
+    monkeypatch.setenv("MRLAB_LOCALE", "zh_CN")
+    status, _, message = cli("run", "topn", "a.txt", "--top", "十", files=TEXT)
+    assert status == 1 and "参数 --top：" in message and "invalid" not in message
+    for words in (["run"], ["run", "topn", "--engine", "x"], ["hadoop", "start", "--nodes"]):
+        with pytest.raises(SystemExit):
+            cli(*words)
+        message = capsys.readouterr().err
+        assert message.startswith("用法：") and not re.search("error|argument|invalid", message)
+    assert argparse.ArgumentParser("other").format_usage().startswith("usage: ")
+
+
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
@@ -53,6 +115,7 @@ def test_after_the_dashes_all_goes_to_the_job(cli, job):
         ("run wordcount a.txt --enc gbk", "--enc"),
         ("run wordcount a.txt -- --encoding gbk", "put it before --"),
         ("run wordcount a.txt --output a.txt/out", "because a.txt is a file"),
+        ("run A.java a.txt --args --output x", "write -- after --args"),
         ("corpus hamlet", "shakespeare"),
         ("lab absent", "mrlab init"),
     ],
@@ -207,6 +270,47 @@ def test_under_nohup_a_run_outlives_its_terminal(waiting, tmp_path):
     (tmp_path / "started.go").touch()
     process.communicate(timeout=120)
     assert process.returncode == 0
+
+
+LOOPS = """\
+import os, time
+os.fork()  # what a script starts must end too
+open(os.path.join(os.environ["STARTED"], str(os.getpid())), "w").close()
+while True: time.sleep(0.05)
+"""
+
+
+@linux
+@pytest.mark.parametrize(
+    "words", ["streaming -input a.txt -output out -mapper m.py", "run job.py a.txt --files m.py"]
+)
+def test_no_script_outlives_a_kill(job, tmp_path, words):
+    job("def mapper_cmd(self): return 'python3 m.py'")
+    (tmp_path / "a.txt").write_text("a")
+    (tmp_path / "m.py").write_text(LOOPS)
+    (started := tmp_path / "started").mkdir()
+    variables = os.environ | {"STARTED": str(started), "TMPDIR": str(tmp_path)}
+    process = psutil.Popen([*MRLAB, *words.split()], cwd=tmp_path, env=variables)
+    while len(list(started.iterdir())) < 2:
+        assert process.poll() is None
+        time.sleep(0.05)
+    left = process.children(recursive=True)
+    assert {int(file.name) for file in started.iterdir()} <= {each.pid for each in left}
+    process.kill()
+    process.wait()
+    for _ in range(600):
+        if left := [each for each in left if is_alive(each)]:
+            time.sleep(0.1)
+    for each in left:
+        each.kill()
+    assert not left
+
+
+def is_alive(process):
+    """A container's first process may never collect one that has ended."""
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 texts = st.text('a月 "\t[', max_size=3)

@@ -45,3 +45,21 @@ def test_shell_tools_see_the_same_file_name_and_locale(tmp_path):
 def test_a_fault_gets_the_simulators_message(name):
     with pytest.raises(JobError, match=script_jobs.FAULTS[name][1]):
         script_jobs.fail(name, engine="hadoop")
+
+
+def test_side_files_in_hdfs_and_aggregate_in_capitals(cli):
+    files = {"map/main.py": "print(input() and open('s').read())"}
+    files |= {"in/a.txt": "x\n", "in/inner/a.txt": "y\n"}
+    words = ["-files", "hdfs:///sums.txt#s,map", "-mapper", "python3 map/main.py"]
+    words += ["-D", "mapred.input.dir.recursive=true", "-D", "mapred.map.tasks=1"]
+    words += ["-reducer", "AGGREGATE", "-input", "in", "-output", "out", "--engine", "hadoop"]
+    Path("sums.txt").write_text("LongValueSum:a\t2")
+    mrlab.hadoop.command("hadoop fs -put -f sums.txt /sums.txt")
+    status, _, err = cli("streaming", *words, files=files)
+    assert (status, parts("out")) == (0, [b"a\t4\n"]), err
+
+
+def test_with_no_mapper_a_lines_position_is_its_key(cli):
+    words = ["-input", "a.txt", "-output", "out", "-reducer", "cat", "--engine", "hadoop"]
+    status, _, err = cli("streaming", *words, files={"a.txt": "b 2\na 1\n"})
+    assert (status, parts("out")) == (0, [b"0\tb 2\n4\ta 1\n"]), err

@@ -10,6 +10,7 @@ import pytest
 
 import mrlab
 import script_jobs
+from mrlab.cli.paths import listed
 from mrlab.errors import InputError, JobError, NotModelledError
 from mrlab.planning.scripts import split_words
 from mrlab.simulator.runtime import command, workers
@@ -104,13 +105,21 @@ def test_archives_and_renamed_files(cli):
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        (IO, "-mapper is missing"),
+        (("-output", "out", "-mapper", "cat"), "-input is missing"),
+        ((*IO, "-reducer", "cat"), "no mapper.* --engine hadoop.* the mapper is cat"),
+        ((*IO, "-mapper", "cat", "-reducer", "AgGregate"), "Java code for aggregate"),
+        ((*IO, "-mapper", "cat", "-files", "hdfs:///a#b"), "hdfs:// side files"),
+        ((*IO, "-mapper", "cat", "-partitioner", "old.py"), "Java class.* -D mapreduce.partition"),
+        ((*IO, "-mapper", "cat", "-partitioner", "python3 old"), "partitioner is a Java class"),
+        ((*IO, "-mapper", "cat", "-inputformat", "old.py"), "is a Java class, and 'old.py'"),
+        ((*IO, "-mapper", "cat", "-D", "mapred.output.compress=true"), "not model the setting"),
         ((*IO, "-mapper", "cat", "-lazyOutput"), "does not take -lazyOutput"),
         ((*IO, "-mapper", "cat", "-files", "none.txt"), "Can't read the side file .*none.txt"),
         ((*IO, "-mapper", "cat", "-numReduceTasks", "two"), "must be a whole number"),
         ((*IO, "-mapper", "cat", "-reducer", "aggregate"), "Java code for aggregate"),
+        ((*IO, "-mapper", "wide.py"), "wide.py has a syntax error.\nLine 1 has the Chinese"),
         ((*IO, "-mapper", "m.pl"), "first line of m.pl asks for no-perl"),
-        ((*IO, "-mapper", "python3 none.py"), "sees only the files sent"),
+        ((*IO, "-mapper", "python3 none.py"), "sees only the files sent.* with -files"),
         ((*IO, "-mapper", "python3 old.py"), 'File "old.py", line 1(.|\n)*Missing parentheses'),
         pytest.param(
             (*IO, "-mapper", "grep z"), "stream.non.zero.exit.is.failure=false", marks=unix_tools
@@ -121,6 +130,7 @@ def test_archives_and_renamed_files(cli):
 )
 def test_a_mistake_is_named_and_leaves_no_folder(cli, words, said):
     files = BOOK | {"m.pl": "#!/usr/bin/env no-perl\n", "old.py": "print 'a'\n"}
+    files["wide.py"] = "print(1，2)\n"
     status, _, err = cli("streaming", *words, files=files)
     assert status == 1 and re.search(said, err) and not Path("out").exists()
 
@@ -145,8 +155,19 @@ def test_endless_output_is_stopped(stream, said, monkeypatch):
 
 
 def test_a_small_input_may_stay_unread_with_a_warning(capsys):
-    assert run(mrlab.streaming("""python3 -c 'print("hi")'""")).pairs == [("hi", ""), ("hi", "")]
+    job = mrlab.streaming("python3 -c 'import os; os.write(1, os.read(0, 1))'")
+    assert run(job, "a 1\nb 2\nc 3\nd 4\n").pairs == [("a", ""), ("d", "")]
     assert capsys.readouterr().err.count("ended before it had read all its input") == 1
+
+
+def test_a_script_that_opens_the_input_itself_would_count_it_twice():
+    Path("book.txt").write_text("a\nb\nc\nd\n")
+    Path("m.py").write_text("print(open('book.txt').read(), end='')")
+    job = mrlab.streaming("m.py", files="book.txt")
+    with pytest.raises(JobError, match="read none of its input.*sys.stdin.read"):
+        mrlab.run(job, "book.txt")
+    Path("m.py").write_text("import sys; sys.stdin.read(); print('meant')")
+    assert mrlab.run(job, "book.txt").pairs == [("meant", "")] * 2
 
 
 def test_an_exit_status_may_be_allowed():
@@ -165,11 +186,11 @@ def test_a_command_is_cut_as_hadoop_cuts_it(text, words):
     assert split_words("mapper", text) == words
 
 
-def test_a_pipe_with_no_shell_gets_a_warning(capsys):
-    mrlab.streaming("sh -c 'cat | sort'")
-    assert not capsys.readouterr().err
-    mrlab.streaming("cat | sort")
-    assert "no shell" in capsys.readouterr().err
+@pytest.mark.parametrize("sign", ["|", ">", "&&"])
+def test_a_shells_sign_is_an_argument_only_in_quotes(sign):
+    with pytest.raises(InputError, match="no shell"):
+        mrlab.streaming(f"m.py {sign} sort")
+    assert split_words("mapper", f"m.py '{sign}'") == ["m.py", sign]
 
 
 @pytest.mark.parametrize("arguments", [{"mapper": print}, {"mapper": " "}, {"files": {"a": "b"}}])
@@ -246,6 +267,19 @@ def test_a_filter_that_is_missing_does_not_pass_for_an_empty_one(job):
 
 
 @unix_tools
+@pytest.mark.parametrize("text", ["grep -E '(a'", "false"])
+def test_a_filter_that_fails_stops_the_job(job, text):
+    with pytest.raises(JobError, match="ended with the exit status"):
+        run(job(f"def mapper_pre_filter(self): return {text!r}"))
+
+
+@unix_tools
+@pytest.mark.parametrize("text", ["grep z", "cut -c1 | grep -i z"])
+def test_a_filter_may_find_nothing(job, text):
+    assert run(job(f"def mapper_pre_filter(self): return {text!r}")).pairs == []
+
+
+@unix_tools
 def test_a_filtered_line_is_given_no_number(job):
     body = "def mapper_pre_filter(self): return 'grep a'\ndef mapper(self, _, line): yield 1 / 0"
     with pytest.raises(JobError, match="failed on a line from its pre-filter"):
@@ -257,3 +291,74 @@ def test_mapper_raw_reads_any_bytes(job):
     body = "def mapper_raw(self, path, uri): yield path[-4:], list(open(path, 'rb').read())"
     assert mrlab.run(job(body), "a.bin.gz").pairs == [(".bin", [255, 13, 10, 0])]
     assert mrlab.audit(job(body), "a.bin.gz")
+
+
+IN_FOLDERS = {
+    "book.txt": "a b a\nc a b\n",
+    "map/main.py": "import sys, util\nfor word in sys.stdin.read().split(): util.show(word)",
+    "map/util.py": "def show(word): print(word, 1, sep='\\t')",
+    "reduce/main.py": "import sys, util\nutil.show([line[0] for line in sys.stdin])",
+    "reduce/util.py": "def show(all): [print(w, all.count(w), sep='\\t') for w in sorted({*all})]",
+}
+BOTH_MAINS = ("-mapper", "python3 map/main.py", "-reducer", "python3 ./reduce/main.py")
+
+
+def test_a_path_inside_a_sent_folder_stays_as_it_is(cli):
+    status, _, err = cli("streaming", *IO, "-files", "map,reduce", *BOTH_MAINS, files=IN_FOLDERS)
+    assert (status, output()) == (0, ["a\t3\nb\t2\nc\t1\n"]) and "Warning" not in err
+
+
+@pytest.mark.parametrize("sent", ["book.txt", "map/main.py", "map/main.py,reduce/main.py"])
+def test_two_scripts_of_one_name_never_become_one(cli, sent):
+    status, _, err = cli("streaming", *IO, "-files", sent, *BOTH_MAINS, files=IN_FOLDERS)
+    assert status == 1 and re.search(r"both be (main|util).py.* folders with -files", err)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "found"),
+    [
+        ("logs/[^a].txt", "bc"),
+        ("logs/[!a-b].txt", "c"),
+        ("logs/{a,c,none}.txt", "ac"),
+        ("{logs/{a,b},more/d}.txt,logs/c.txt", "abcd"),
+        ("logs/{a,[ab]}.tx?", "ab"),
+        ("logs/{a}.txt", "a"),
+        ("*/*", "abcde"),
+        ("m*", "de"),
+        ("more/{1}.txt", "e"),  # a real name is itself
+        pytest.param(r"mor?/\{1\}.txt", "e", marks=unix_tools),
+    ],
+)
+def test_a_pattern_means_what_it_means_to_hadoop(cli, pattern, found):
+    files = {f"logs/{name}.txt": name for name in "abc"} | {"more/d.txt": "d", "more/{1}.txt": "e"}
+    files |= {"logs/_x.txt": "hidden", "logs/.y.txt": "hidden"}
+    status, rows, _ = cli("run", "wordcount", *listed([pattern]), files=files)
+    assert (status, "".join(word for word, _ in rows)) == (0, found)
+
+
+def test_settings_that_cannot_change_the_output_are_taken(cli):
+    settings = ["mapred.child.java.opts=-Xmx512m", "mapreduce.reduce.shuffle.parallelcopies=9"]
+    settings += ["mapreduce.output.fileoutputformat.compress=false", "mapred.job.priority=HIGH"]
+    settings += ["mapred.output.compress=False", "dfs.block.size=134217728"]
+    words = [f"-D{setting}" for setting in settings]
+    assert cli("streaming", *words, *IO, "-mapper", "cat", files=BOOK)[0] == 0
+    assert output() == ["a 1\t\nb 2\t\n"]
+
+
+def test_only_the_first_split_has_the_header():
+    Path("m.py").write_text(
+        "import csv, sys\nfor row in csv.DictReader(sys.stdin): print(row['town'])"
+    )
+    text = "town,rain\n" + "oslo,1\n" * 6
+    with pytest.raises(JobError, match="KeyError: 'town'\n.*Only the first split has the header"):
+        run(mrlab.streaming("m.py"), text)
+    with pytest.raises(JobError, match="KeyError: 'town'$"):  # here the header is not the cause
+        run(mrlab.streaming("m.py"), text.replace("town", "city"))
+
+
+def test_the_terminal_audits_scripts(cli):
+    files = BOOK | {"r.py": "import sys; print(len(sys.stdin.readlines()))"}
+    status, rows, _ = cli("audit", "-input", "book.txt", "-mapper", "cat", files=files)
+    assert (status, rows[0]) == (0, ["The audit of Streaming found nothing."])
+    status, rows, _ = cli("audit", *IO, "-mapper", "cat", "-reducer", "r.py")
+    assert status == 1 and "reducer" in str(rows) and not Path("out").exists()

@@ -9,11 +9,15 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
+from mrlab import messages
 from mrlab.cli import commands, streaming
+from mrlab.cli.clashes import Ours
 from mrlab.cli.output import show
 from mrlab.cli.signals import Terminated, signals_interrupt
 from mrlab.errors import MrlabError
 from mrlab.grading.commands import add_commands
+from mrlab.host.arguments import argparse_translated
+from mrlab.host.patching import swapped
 from mrlab.lessons.language import choose_locale
 from mrlab.messages import VARIABLE, deferred, tr
 
@@ -43,23 +47,23 @@ LAB = deferred("""\
 Without DIR, it opens this folder if it holds labs, else a copy in ./mrlab-course.
 Any other option, such as --no-browser or --port 8899, goes to JupyterLab.""")
 
+# How its messages spell an option. What the other commands write is read in notebooks.
+DOORS = dict.fromkeys([commands.run, commands.audit, commands.hadoop, commands.doctor], "run")
+DOORS |= dict.fromkeys([streaming.streaming, streaming.audit], "streaming")
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    words = list(sys.argv[1:] if argv is None else argv)
-    end = words.index("--") if "--" in words else len(words)
-    parser = _parser()
-    options, rest = parser.parse_known_args(words[:end])
-    rest += words[end + 1 :]
-    if rest and options.command not in (commands.run, commands.audit, commands.lab):
-        parser.error(tr("unrecognized arguments: {words}", words=" ".join(rest)))
+    with argparse_translated():
+        options, rest = _parse(list(sys.argv[1:] if argv is None else argv))
     try:
         if locale := getattr(options, "locale", None) or os.environ.get(VARIABLE, "").strip():
             choose_locale(locale)
         # JupyterLab handles signals itself.
-        with nullcontext() if options.command is commands.lab else signals_interrupt():
+        signals = nullcontext() if options.command is commands.lab else signals_interrupt()
+        with signals, swapped(messages, "door", DOORS.get(options.command, messages.PYTHON)):
             status = options.command(options, rest)
             show([])  # flush what a command printed
         return status or 0
@@ -89,7 +93,26 @@ def _failed(message: str, status: int) -> int:
     return status
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Our own options, and the words that are left for a job or for JupyterLab."""
+    end = words.index("--") if "--" in words else len(words)
+    parser = _parser(audits_scripts=words[:1] == ["audit"] and _names_scripts(words[1:end]))
+    options, rest = parser.parse_known_args(words[:end])
+    options.words = words[:end]
+    rest += words[end + 1 :]
+    if rest and options.command not in (commands.run, commands.audit, commands.lab):
+        parser.error(tr("unrecognized arguments: {words}", words=" ".join(rest)))
+    return options, rest
+
+
+def _names_scripts(words: list[str]) -> bool:
+    """Streaming's line has no JOB. After a JOB, even -input is that job's own option."""
+    words = words[2:] if words[:1] == ["--encoding"] else words
+    flags = {word.lstrip("-").partition("=")[0] for word in words if word.startswith("-")}
+    return bool(flags & {"input", "mapper", "reducer"}) and words[0].startswith("-")
+
+
+def _parser(audits_scripts: bool) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "mrlab", description=tr("A MapReduce course."), allow_abbrev=False
     )
@@ -112,20 +135,30 @@ def _parser() -> argparse.ArgumentParser:
         "run", commands.run, tr("run a job and print its table"), usage=usage, epilog=tr(RECIPES)
     )
     usage = tr("mrlab audit JOB INPUT... [--encoding E] [the job's own options]")
-    audit = add("audit", commands.audit, tr("rerun a job under other legal schedules"), usage=usage)
+    audit = add(
+        "audit",
+        streaming.audit if audits_scripts else commands.audit,
+        tr("rerun a job under other legal schedules"),
+        usage=f"{usage}\n       {streaming.AUDIT_USAGE}",
+    )
     about = {"usage": streaming.USAGE, "epilog": tr(streaming.ABOUT)}
     scripts = add("streaming", streaming.streaming, tr("run plain scripts as a job"), **about)
-    streaming.add_options(scripts)
-    for sub in (run, audit):
-        sub.add_argument("job", metavar="JOB")
     for sub in (run, audit, scripts):
+        if sub is scripts or (sub is audit and audits_scripts):
+            streaming.add_options(sub)
+        else:
+            sub.add_argument("job", metavar="JOB")
+            sub.set_defaults(taken=[])
         sub.add_argument(
-            "--encoding", default="utf-8", metavar="E", help=tr("of the input (utf-8)")
+            "--encoding", action=Ours, default="utf-8", metavar="E", help=tr("of the input (utf-8)")
         )
     for sub in (run, scripts):
-        sub.add_argument("--engine", choices=["sim", "hadoop"], default="sim")
+        sub.add_argument("--engine", action=Ours, choices=["sim", "hadoop"], default="sim")
     run.add_argument(
-        "--output", metavar="DIR", help=tr("a new folder, or hdfs:// one, for the parts")
+        "--output",
+        action=Ours,
+        metavar="DIR",
+        help=tr("a new folder, or hdfs:// one, for the parts"),
     )
 
     hadoop = add(

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import mrlab
+from mrlab.cli.clashes import check_main_words, check_owners
 from mrlab.cli.output import show
-from mrlab.cli.streaming import expand
+from mrlab.cli.paths import expand
 from mrlab.errors import InputError
 from mrlab.messages import current_locale, plural, tr
 
@@ -18,7 +19,7 @@ def run(options: argparse.Namespace, rest: list[str]) -> None:
     from mrlab.inputs import is_hdfs
 
     with redirect_stdout(sys.stderr):  # what a job prints is not part of the table
-        inputs, more = _separate(options.job, rest)
+        inputs, more = _separate(options, rest)
     result = run_to(
         options.output,
         options.job,
@@ -31,23 +32,23 @@ def run(options: argparse.Namespace, rest: list[str]) -> None:
         show(table(result))
 
 
-def _separate(job: str, words: list[str]) -> tuple[list[str], dict[str, Any]]:
+def _separate(options: argparse.Namespace, words: list[str]) -> tuple[list[str], dict[str, Any]]:
     """A command line's inputs, and what else it has for mrlab.run."""
     from mrlab.cli import java
     from mrlab.planning.javafile import names_java
     from mrlab.planning.options import separate_inputs
     from mrlab.runner import find_job
 
-    if names_java(job):
+    if names_java(options.job):
+        check_main_words(options.words)
         return java.separate(words)
-    inputs, args = separate_inputs(find_job(job), words)
+    check_owners(options.job, options.taken)
+    inputs, args = separate_inputs(find_job(options.job), words)
     return inputs, {"args": args}
 
 
 def _expanded(inputs: list[str]) -> list[str]:
-    """On Linux the shell turns *.txt into names. On Windows that is left to each program."""
-    if sys.platform != "win32":
-        return inputs
+    """No shell has turned *.txt into names on Windows, or where it stands in quotes."""
     return [path for pattern in inputs for path in expand(pattern)]
 
 
@@ -56,6 +57,7 @@ def audit(options: argparse.Namespace, rest: list[str]) -> int:
     from mrlab.runner import find_job
 
     with redirect_stdout(sys.stderr):
+        check_owners(options.job, options.taken)
         inputs, args = separate_inputs(find_job(options.job), rest)
     report = mrlab.audit(options.job, _expanded(inputs), args=args, encoding=options.encoding)
     show([report])

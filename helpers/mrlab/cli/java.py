@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from mrlab.errors import InputError
+from mrlab.host.arguments import argparse_translated
 from mrlab.messages import tr
 
 
@@ -13,10 +14,11 @@ def separate(words: list[str]) -> tuple[list[str], dict[str, Any]]:
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("--files", action="append", default=[])
     parser.add_argument("--jobconf", "-D", action="append", default=[])
-    try:
-        options, inputs = parser.parse_known_args(words[:end])
-    except argparse.ArgumentError as error:
-        raise InputError(str(error)) from None
+    with argparse_translated():
+        try:
+            options, inputs = parser.parse_known_args(words[:end])
+        except argparse.ArgumentError as error:
+            raise InputError(str(error)) from None
     if unknown := next((word for word in inputs if word.startswith("-")), None):
         raise InputError(
             tr(

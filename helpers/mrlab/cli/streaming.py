@@ -1,17 +1,18 @@
 """`mrlab streaming`: Hadoop Streaming's own command line, with local paths."""
 
 import argparse
-import glob
-import os
-import re
 import sys
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
+import mrlab
+from mrlab.cli.output import show
+from mrlab.cli.paths import expand, listed
 from mrlab.errors import InputError, warn
 from mrlab.messages import deferred, tr
 
-USAGE = "mrlab streaming -input PATH -output DIR -mapper COMMAND [-reducer COMMAND] [options]"
+USAGE = "mrlab streaming -input PATH -output DIR [-mapper COMMAND] [-reducer COMMAND] [options]"
+AUDIT_USAGE = "mrlab audit -input PATH [-mapper COMMAND] [-reducer COMMAND] [options]"
 ABOUT = deferred("""\
 Take a line that starts with `hadoop jar hadoop-streaming.jar`, and start it with
 `mrlab streaming`. Its paths are then local ones. The options may come in any order.""")
@@ -65,15 +66,26 @@ def _setting(text: str) -> tuple[str, str]:
 def streaming(options: argparse.Namespace, _: list[str]) -> None:
     from mrlab.cli.tables import run_to
 
-    _check(options)
-    inputs = [path for each in _listed(options.input) for path in expand(each)]
+    _check(options, ["input", "output"], USAGE)
     result = run_to(
-        options.output, _job(options), inputs, encoding=options.encoding, engine=options.engine
+        options.output,
+        _job(options),
+        _inputs(options),
+        encoding=options.encoding,
+        engine=options.engine,
     )
     _report(result.counters, options.output)
 
 
-def _check(options: argparse.Namespace) -> None:
+def audit(options: argparse.Namespace, _: list[str]) -> int:
+    """It takes the whole line of `mrlab streaming`, and writes nothing to its -output."""
+    _check(options, ["input"], AUDIT_USAGE)
+    report = mrlab.audit(_job(options), _inputs(options), encoding=options.encoding)
+    show([report])
+    return 1 if report.findings else 0
+
+
+def _check(options: argparse.Namespace, needed: list[str], usage: str) -> None:
     for flag in NOT_TAKEN:
         if getattr(options, flag) is not None:
             raise InputError(
@@ -83,50 +95,35 @@ def _check(options: argparse.Namespace) -> None:
                     flag=flag,
                 )
             )
-    for name in ("input", "output", "mapper"):
+    for name in needed:
         if not getattr(options, name):
             raise InputError(
-                tr("-{name} is missing. The command is: {usage}", name=name, usage=USAGE)
+                tr("-{name} is missing. The command is: {usage}", name=name, usage=usage)
             )
 
 
-def _listed(words: list[str]) -> list[str]:
-    """Commas part the paths, unless a file has one in its name."""
-    words = [_local(word) for word in words]
-    lists = ([word] if os.path.lexists(word) else word.split(",") for word in words)
-    return [_local(path) for paths in lists for path in paths if path]
-
-
-def _local(word: str) -> str:
-    """file:///data is /data, and on Windows file:///C:/data is C:/data."""
-    return re.sub("^file://(/(?=[A-Za-z]:))?" if sys.platform == "win32" else "^file://", "", word)
-
-
-def expand(pattern: str) -> list[str]:
-    """As Hadoop does, skip the hidden files, such as _SUCCESS, that a pattern finds."""
-    if os.path.lexists(pattern):
-        return [pattern]
-    found = sorted(glob.glob(pattern))  # noqa: PTH207 (Path.glob takes no absolute pattern)
-    return [path for path in found if not PurePath(path).name.startswith("_")] or [pattern]
+def _inputs(options: argparse.Namespace) -> list[str]:
+    return [path for pattern in listed(options.input) for path in expand(pattern)]
 
 
 def _job(options: argparse.Namespace) -> type:
     from mrlab.planning.jobfile import locate
-    from mrlab.planning.scripts import scripts_job
+    from mrlab.planning.scripts import NO_MAPPER, scripts_job
 
     jobconf = dict(options.D)
     if options.numReduceTasks is not None:
         jobconf["mapreduce.job.reduces"] = jobconf["mapred.reduce.tasks"] = options.numReduceTasks
+    mapper = NO_MAPPER if options.mapper is None else options.mapper
     job = scripts_job(
-        {phase: getattr(options, phase) for phase in ("mapper", "combiner", "reducer")},
-        _listed(options.files),
-        _listed(options.archives),
+        {"mapper": mapper, "combiner": options.combiner, "reducer": options.reducer},
+        listed(options.files),
+        listed(options.archives),
         jobconf,
         dict(options.cmdenv),
         PARTITIONER=options.partitioner,
         HADOOP_INPUT_FORMAT=_format(options.inputformat),
         HADOOP_OUTPUT_FORMAT=_format(options.outputformat),
-        LIBJARS=[str(Path(jar).absolute()) for jar in _listed(options.libjars)],
+        LIBJARS=[str(Path(jar).absolute()) for jar in listed(options.libjars)],
     )
     with locate(job).loaded() as module:
         if unlisted := module.Streaming([]).unlisted():

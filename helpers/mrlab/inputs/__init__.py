@@ -5,9 +5,8 @@ from __future__ import annotations
 import codecs
 import hashlib
 import io
-import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePath
@@ -16,6 +15,7 @@ from typing import Any, BinaryIO
 from mrlab.errors import InputError
 from mrlab.host.streams import Blocks, as_gzip, blocks, line_blocks
 from mrlab.inputs.decoding import decode
+from mrlab.inputs.folders import find_files
 from mrlab.inputs.large import LargeFile, read_lines
 from mrlab.inputs.packing import is_gzip, read_bytes, stamp, unpacked_size, unpacked_suffix
 from mrlab.messages import plural, tr
@@ -135,39 +135,6 @@ def _check_line(line: Any) -> str:
 def join_cells(row: Iterable[Any]) -> str:
     """One line for one row of a table: a tab or line break inside a cell becomes a space."""
     return "\t".join(" ".join(str(cell).replace("\t", " ").splitlines()) for cell in row)
-
-
-def find_files(path: str | os.PathLike[str]) -> list[Path]:
-    """The file named, or the files of the folder named, less those that Hadoop calls hidden."""
-    found = Path(path).expanduser()
-    if path == "" or not os.path.exists(found):  # noqa: PTH110 (Path.exists fails on long names)
-        looks_like_text = isinstance(path, str) and any(map(str.isspace, path))
-        problem = tr("There is no file or folder named {path!r}.", path=str(path)[:200])
-        if looks_like_text:
-            problem = tr("{problem} To give text itself, use mrlab.lines(...).", problem=problem)
-        raise InputError(problem)
-    if not found.is_dir():
-        return [found]
-    files = sorted(_visible_files(found), key=lambda file: file.name)
-    if not files:
-        raise InputError(tr("The folder {found} holds no files to read.", found=found))
-    return files
-
-
-def _visible_files(folder: Path) -> Iterator[Path]:
-    for entry in folder.iterdir():
-        if entry.name.startswith(("_", ".")):
-            continue
-        if entry.is_dir():
-            raise InputError(
-                tr(
-                    "{folder} holds the folder {inner}, and Hadoop does not look inside folders "
-                    "within folders. Name each folder or file to read.",
-                    folder=folder,
-                    inner=entry.name,
-                )
-            )
-        yield entry
 
 
 def read_file(path: Path, encoding: str) -> InputFile:

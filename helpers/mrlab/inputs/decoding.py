@@ -12,10 +12,10 @@ from mrlab.messages import deferred, tr
 UNDECODED = deferred("{path}, line {line}: this is not {encoding} text.")
 NUL = deferred("{path}, line {line}: a NUL byte is not {encoding} text.")
 ENCODINGS = {
-    "utf-8": deferred("reads most files, and is the default"),
-    "gb18030": deferred("reads most other Chinese files"),
-    "cp1252": deferred('reads what Western Windows calls "ANSI"'),
-    "utf-16": deferred('reads what Notepad and Excel call "Unicode"'),
+    "utf-8": deferred('encoding="utf-8" reads most files, and is the default'),
+    "gb18030": deferred('encoding="gb18030" reads most other Chinese files'),
+    "cp1252": deferred('encoding="cp1252" reads what Western Windows calls "ANSI"'),
+    "utf-16": deferred('encoding="utf-16" reads what Notepad and Excel call "Unicode"'),
 }
 # No encoding would help with these.
 NOT_TEXT = {
@@ -27,7 +27,7 @@ NOT_TEXT = {
     ),
     (".xlsx",): deferred(
         "{path} is a workbook, which only the recipes read. For a job of your own, save it as "
-        ".csv, or use mrlab.lines(pandas.read_excel(...))."
+        ".csv. In Python, mrlab.lines(pandas.read_excel(...)) reads it too."
     ),
     (".doc", ".docx", ".odt", ".pages", ".wps", ".pdf", ".epub"): deferred(
         "{path} is a document, not plain text. Save it as a .txt file in UTF-8."
@@ -82,11 +82,8 @@ def _refusal(problem: str, path: Path, line: int, tried: str) -> InputError:
         if unpacked_suffix(path) in suffixes:
             return InputError(tr(message, path=path))
     found = tr(problem, path=path, line=line, encoding=tried)
-    others = [
-        f'  encoding="{name}" (--encoding {name}) {tr(use)}'
-        for name, use in ENCODINGS.items()
-        if name != codecs.lookup(tried).name
-    ]
+    used = codecs.lookup(tried).name
+    others = [f"  {tr(advice)}" for name, advice in ENCODINGS.items() if name != used]
     request = tr("{problem} Name its encoding:", problem=found)
     rule = tr(
         "One encoding must fit all the input files. If none does, save each of them as UTF-8."

@@ -21,7 +21,6 @@ from mrlab.planning.programs import CommandError, command_line
 
 CHUNK = 2**16
 HADOOPS_BUFFER = 2**17  # so much input can stay unread before Hadoop notices
-NOT_FOUND = (126, 127)  # a shell's exit statuses for a program that it can't start
 
 EXIT_STATUS = deferred("It ended with the exit status {status}.")
 NO_MATCH = deferred(
@@ -32,6 +31,11 @@ ENDED_EARLY = deferred(
     "It ended before it had read all its input. Unless the input is small, Hadoop fails such a "
     "task with 'Broken pipe'. Read to the end: write `sed -n 1,10p` for `head`, or `continue` for "
     "`break`."
+)
+READ_NOTHING = deferred(
+    "It read none of its input, which comes on standard input. A command that opens the input "
+    "file itself reads all of it in every task, so lines count more than once. If it needs no "
+    "input, let it read to the end first, as `sys.stdin.read()` does."
 )
 SILENT = deferred(
     "It has neither read nor printed anything for {seconds:g} s. Look for a loop that never ends. "
@@ -58,18 +62,21 @@ class Command:
 class Running:
     """A command's process, and a thread for each of its three streams."""
 
-    def __init__(self, command: Command, environment: dict[str, str]) -> None:
+    def __init__(
+        self,
+        command: Command,
+        environment: dict[str, str],
+        start: Callable[..., subprocess.Popen[bytes]] = subprocess.Popen,
+    ) -> None:
         self.command, self.last_sign = command, time.monotonic()
         self.last_errors: deque[bytes] = deque(maxlen=12)
         self.problem: BaseException | None = None  # from one of the threads
-        self.unread = 0
+        self.given = self.unread = 0  # bytes
         line = command_line(command.words, environment)
         self.inlet, self.feeder = os.pipe()  # we keep both ends, to see what is left unread
         try:
             out = subprocess.PIPE
-            self.process = subprocess.Popen(
-                line, stdin=self.inlet, stdout=out, stderr=out, env=environment
-            )
+            self.process = start(line, stdin=self.inlet, stdout=out, stderr=out, env=environment)
         except OSError as error:
             os.close(self.inlet)
             os.close(self.feeder)
@@ -115,6 +122,7 @@ class Running:
     def _feed(self, chunks: Iterable[bytes]) -> None:
         with os.fdopen(self.feeder, "wb") as stream:
             for chunk in chunks:
+                self.given += len(chunk)
                 stream.write(chunk)
                 self.last_sign = time.monotonic()
 
@@ -149,9 +157,10 @@ class Running:
 
     def _check_ending(self) -> None:
         command, status = self.command, self.process.returncode
-        # A shell hides a filter's status, but a filter that never ran would lose all the input.
-        if status in NOT_FOUND if command.is_filter else status and not command.may_fail:
+        if status and not command.may_fail:
             raise CommandError("\n".join(self._explain(status)))
+        if self.ended_early and self.unread == self.given and not status:
+            raise CommandError(tr(READ_NOTHING))
         if self.ended_early and self.unread > HADOOPS_BUFFER:
             raise CommandError(tr(ENDED_EARLY))
 
@@ -162,7 +171,7 @@ class Running:
         if status == 1 and self.command.words[0].endswith("grep"):
             yield tr(NO_MATCH)
         if any(b"No such file" in line or b"No module named" in line for line in self.last_errors):
-            yield tr("A task sees only the files sent with the job: -files, or files= in Python.")
+            yield tr("A task sees only the files sent with the job. Send more with files=.")
 
     def kill(self) -> None:
         with suppress(OSError):

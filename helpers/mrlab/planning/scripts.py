@@ -1,8 +1,11 @@
 """`mrlab.streaming`: plain scripts as a job. It is an MRJob whose one step is made of commands."""
 
+import filecmp
 import os
 import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import chain, filterfalse
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -10,7 +13,8 @@ from mrjob.job import MRJob
 from mrjob.protocol import TextProtocol
 from mrjob.step import MRStep
 
-from mrlab.errors import InputError, warn
+from mrlab.errors import InputError
+from mrlab.host.punctuation import check_punctuation
 from mrlab.messages import tr
 from mrlab.planning.cells import stand_in
 from mrlab.planning.jobfile import JobFile, modules_beside
@@ -20,7 +24,8 @@ Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 
 # Hadoop cuts a command at spaces and at quotes. There is no shell, and no backslash.
 WORD = re.compile(r"""'([^']*)'?|"([^"]*)"?|([^ '"]+)""")
-SHELL_SIGNS = {"|", "<", ">", ">>", "&&", ";"}
+SHELL_SIGNS = {"|", "<", ">", ">>", "&&", "||", ";"}
+NO_MAPPER = "org.apache.hadoop.mapred.lib.IdentityMapper"
 NO_REDUCER = ("NONE", "org.apache.hadoop.mapred.lib.IdentityReducer")
 PATIENCE = 60_000  # milliseconds; Hadoop's ten minutes are long to wait for an endless loop
 
@@ -58,6 +63,8 @@ def scripts_job(
     """`attributes` are further ones of MRJob's, such as PARTITIONER."""
     reducer, settings = commands["reducer"], _as_text("jobconf", jobconf)
     given = {phase: text for phase, text in commands.items() if phase == "mapper" or text}
+    if str(reducer).lower() == "aggregate":  # Hadoop takes it in any letter case
+        given["reducer"] = "aggregate"
     if reducer in (None, *NO_REDUCER):  # Hadoop still sorts, unless it is told NONE
         given.pop("reducer", None)
         settings = {"mapreduce.job.reduces": "1"} | settings
@@ -85,13 +92,14 @@ def split_words(phase: str, command: object) -> list[str]:
             )
         )
     found = WORD.findall(command)
-    for sign in sorted(SHELL_SIGNS.intersection(bare for *_, bare in found)):
-        warn(
+    if signs := [bare for *_, bare in found if bare in SHELL_SIGNS]:
+        raise InputError(
             tr(
-                "Hadoop runs the {phase} with no shell, so {sign} is only one more argument. For "
-                "a shell, write: sh -c 'first | second'",
+                "Hadoop runs the {phase} with no shell, so {sign} would be only one more "
+                "argument. For a shell, write: sh -c 'first | second'. If it is an argument, put "
+                "it in quotes: '{sign}'",
                 phase=phase,
-                sign=sign,
+                sign=signs[0],
             )
         )
     return [word for word in map("".join, found) if word]
@@ -117,7 +125,12 @@ def _absolute(paths: Paths) -> list[str]:
     if isinstance(paths, Mapping):
         raise InputError(tr('Here files are a list, such as ["stop.txt", "data/a.txt#names.txt"].'))
     several = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return [str(Path(path).expanduser().absolute()) for path in several]
+    return [str(p if _is_remote(p) else Path(p).expanduser().absolute()) for p in several]
+
+
+def _is_remote(path: object) -> bool:
+    """The runner fetches such a file, since only it can reach the cluster."""
+    return str(path).startswith("hdfs://")
 
 
 class Scripts(MRJob):
@@ -141,29 +154,66 @@ class Scripts(MRJob):
         return [MRStep(**commands, jobconf={"mapreduce.job.reduces": 0} if self.MAP_ONLY else {})]
 
     def files(self) -> list[str]:
-        return [*self.FILES, *(f"{path}#{name}" for name, path in self.unlisted().items())]
+        local = filterfalse(_is_remote, self.FILES)
+        return [*local, *(f"{path}#{name}" for name, path in self.unlisted().items())]
 
     def archives(self) -> list[str]:
-        return list(self.ARCHIVES)
+        return list(filterfalse(_is_remote, self.ARCHIVES))
+
+    @cached_property
+    def listed(self) -> dict[str, Path]:
+        """The files, folders and archives that the user sends, by their names in a task."""
+        return {name: path for path, name in map(path_and_name, [*self.FILES, *self.ARCHIVES])}
 
     def unlisted(self) -> dict[str, Path]:
-        """The files that the commands name or import, and that are not among FILES."""
-        listed = {name: path for path, name in map(path_and_name, self.FILES)}
-        words = [word for words in self.COMMANDS.values() for word in words]
-        named = {PurePath(self._in_a_task(w)).name: path for w in words if (path := self._own(w))}
-        scripts = named | {name: listed[name] for name in words if name in listed}
-        imported = {each.name: each for path in scripts.values() for each in modules_beside(path)}
-        return {name: path for name, path in (imported | named).items() if name not in listed}
+        """The files that the commands name or import, and that are not among those."""
+        found: dict[str, Path] = {}
+        for word in chain.from_iterable(self.COMMANDS.values()):
+            name = self._sent_as(word)
+            if script := self.listed.get(name) if name else self._own(word):
+                helpers = [each for each in modules_beside(script) if each.name not in self.listed]
+                _check_typing(script, *helpers)
+                for path in helpers if name else [script, *helpers]:
+                    other = self.listed.get(path.name) or found.setdefault(path.name, path)
+                    _check_alike(path, other)
+        return found
 
     def _in_a_task(self, word: str) -> str:
-        """A task finds the user's files side by side, in its working folder."""
-        if not (path := self._own(word)):
-            return word
-        return next((n for p, n in map(path_and_name, self.FILES) if p == path), path.name)
+        """A file that the user did not send stands alone in the task's working folder."""
+        return self._sent_as(word) or (PurePath(word).name if self._own(word) else word)
+
+    def _sent_as(self, word: str) -> str | None:
+        """The path in a task, if the word names what was sent or something inside it."""
+        if self.listed.keys() & PurePath(word).parts[:1]:
+            return word.removeprefix("./")
+        path = Path(self.FOLDER, word)
+        for sent, name in map(path_and_name, self.FILES):
+            if path.is_relative_to(sent) and os.path.isfile(path):  # noqa: PTH113 (long words)
+                return PurePath(name, path.relative_to(sent)).as_posix()
+        return None
 
     def _own(self, word: str) -> Path | None:
-        """The user's file that this word names. /bin/cat is not one, unless it is sent along."""
+        """The user's file that this word names. /bin/cat is not one."""
         path = Path(self.FOLDER, word)
-        is_sent = any(path == listed for listed, _ in map(path_and_name, self.FILES))
-        is_ours = is_sent or not PurePath(word).is_absolute()
-        return path if is_ours and os.path.isfile(path) else None  # noqa: PTH113 (long words)
+        is_file = os.path.isfile(path)  # noqa: PTH113 (long words)
+        return path if is_file and not PurePath(word).is_absolute() else None
+
+
+def _check_typing(*paths: Path) -> None:
+    for path in paths:
+        if path.suffix == ".py" and path.is_file():
+            check_punctuation(path.name, path.read_bytes())
+
+
+def _check_alike(path: Path, other: Path) -> None:
+    if path != other and not (other.exists() and filecmp.cmp(path, other, shallow=False)):
+        raise InputError(
+            tr(
+                "{first} and {second} would both be {name} in a task's folder. Send their "
+                "folders with files=, and the paths in the commands stay as they are. Or rename "
+                "one of them.",
+                first=other,
+                second=path,
+                name=path.name,
+            )
+        )

@@ -19,6 +19,7 @@ from mrlab.result import Result
 from mrlab.result.finished import FinishedJob
 from mrlab.runner.engines import opened, run_steps
 from mrlab.runner.gather import Reading, gather
+from mrlab.runner.remote import fetched
 from mrlab.runner.request import GivenFiles, Request
 
 if TYPE_CHECKING:
@@ -60,12 +61,14 @@ def run_job(
 ) -> FinishedJob:
     """With no workspace, in the simulator."""
     file = find_job(job)
-    if isinstance(file, JavaFile) and space:
-        return _run_java(space, file, inputs, encoding, request)
-    recipe, steps = find_recipe(job), request.plan(file)
+    with fetched(request, file, space) as request:
+        if isinstance(file, JavaFile) and space:
+            return _run_java(space, file, inputs, encoding, request)
+        recipe, steps = find_recipe(job), request.plan(file)
     options = checked_options(steps[0].program) if recipe else {}
     review_dictionary(steps[0].program)
-    files = gather(inputs, encoding, recipe, request.reading, whole=steps[0].reads_whole_files)
+    first = steps[0]
+    files = gather(inputs, encoding, recipe, request.reading, first.reads_whole_files, first.conf)
     if "language" in options:
         review_language(options["language"], files)
     done = run_steps(space, steps, files)
@@ -93,7 +96,8 @@ def _run_java(
     from mrlab.hadoop.java.submit import run_main
 
     step = plan_java(file, request.args, request.files, request.jobconf)
-    return run_main(space, file, step, gather(inputs, encoding, None, Reading.STREAMED))
+    files = gather(inputs, encoding, None, Reading.STREAMED, conf=step.conf)
+    return run_main(space, file, step, files)
 
 
 def _finish(

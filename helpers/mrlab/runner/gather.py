@@ -1,7 +1,7 @@
 """Whatever the user gave as input, as a list of files."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -41,13 +41,20 @@ class Reading(Enum):
 
 
 def gather(
-    inputs: Any, encoding: str, recipe: Recipe | None, reading: Reading, whole: bool = False
+    inputs: Any,
+    encoding: str,
+    recipe: Recipe | None,
+    reading: Reading,
+    whole: bool = False,
+    conf: Mapping[str, Any] | None = None,
 ) -> Sequence[Input]:
     """A recipe also reads tables, and checks its rows.
 
-    `whole` is for mapper_raw, whose files are not read as lines.
+    `whole` is for mapper_raw, whose files are not read as lines. `conf` has the first step's
+    settings, which say what becomes of a folder within a folder.
     """
-    found = list(_find(inputs, recipe.read_result if recipe else FinishedStep.as_inputs))
+    read_result = recipe.read_result if recipe else FinishedStep.as_inputs
+    found = list(_find(inputs, read_result, conf or {}))
     if not found:
         raise InputError(tr("There is no input: name at least one file or folder."))
     if reading is Reading.LIMITED:
@@ -86,7 +93,7 @@ def _whole(found: Path | Input) -> InputFile:
     return whole_file(found if isinstance(found, Path) else in_memory(found))
 
 
-def _find(inputs: Any, read_result: ReadResult) -> Iterator[Path | Input]:
+def _find(inputs: Any, read_result: ReadResult, conf: Mapping[str, Any]) -> Iterator[Path | Input]:
     if isinstance(inputs, Input):
         yield inputs
     elif isinstance(inputs, Result):
@@ -94,10 +101,10 @@ def _find(inputs: Any, read_result: ReadResult) -> Iterator[Path | Input]:
     elif is_hdfs(inputs):
         yield HdfsInput(inputs)
     elif isinstance(inputs, str | os.PathLike):
-        yield from find_files(inputs)
+        yield from find_files(inputs, conf)
     elif isinstance(inputs, Iterable) and not isinstance(inputs, bytes) and not _is_frame(inputs):
         for each in inputs:
-            yield from _find(each, read_result)
+            yield from _find(each, read_result, conf)
     else:
         raise InputError(
             tr(

@@ -8,6 +8,7 @@ from typing import Any
 from mrlab.errors import InputError
 from mrlab.inputs import InputFile
 from mrlab.messages import tr
+from mrlab.planning.classes import check_classes
 from mrlab.planning.jobfile import JobFile
 from mrlab.planning.plan import Step, make_plan
 from mrlab.planning.sidefiles import SideFile
@@ -43,7 +44,10 @@ class Request:
         return Reading.LIMITED if self.engine == "sim" else Reading.STREAMED
 
     def plan(self, file: JobFile) -> list[Step]:
-        return make_plan(file, self.args, self.files, self.jobconf)
+        steps = make_plan(file, self.args, self.files, self.jobconf)
+        for step in steps:
+            check_classes(step)
+        return steps
 
 
 def _side_files(files: Any) -> dict[str, SideFile]:

@@ -1,10 +1,12 @@
 """The combiner: a reducer on the map side, which shrinks what the shuffle must carry."""
 
 from functools import partial
+from typing import Any
 
 from mrlab.planning.phases import Phase
 from mrlab.simulator.runtime.context import Context
-from mrlab.simulator.runtime.tasks import running
+from mrlab.simulator.runtime.task import Task
+from mrlab.simulator.runtime.tasks import run_task
 from mrlab.simulator.sizes import size_of
 from mrlab.simulator.sort import Run, count_records
 from mrlab.simulator.splits import Split
@@ -33,9 +35,11 @@ def run_combiner(context: Context, split: Split, run: Run) -> Run:
 
 
 def _combine(context: Context, split: Split, run: Run) -> Run:
-    with running(context, Phase.COMBINER, split.number) as task:
-        combined = [(key, [value]) for key, value in task.records(task.reduce(run))]
-    context.counters.update(task.counters)
+    def work(task: Task[Any]) -> Run:
+        return [(key, [value]) for key, value in task.records(task.reduce(run))]
+
+    combined, counters = run_task(context, Phase.COMBINER, split.number, work)
+    context.counters.update(counters)
     context.counters.add("Combine input records", count_records(run))
     context.counters.add("Combine output records", len(combined))
     return combined

@@ -10,7 +10,7 @@ from mrlab.messages import deferred, tr
 
 LARGEST_INPUT = 250 * MB
 LONGEST_LINE = 10 * MB
-USE_HADOOP = deferred('Run it on Hadoop: --engine hadoop, or engine="hadoop" in Python.')
+USE_HADOOP = deferred('Run it with engine="hadoop".')
 
 
 def check_size(files: Iterable[Path | Text]) -> None:

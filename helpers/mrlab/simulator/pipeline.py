@@ -11,6 +11,7 @@ from mrlab.simulator.combine import combine
 from mrlab.simulator.mapper import map_lines, map_only
 from mrlab.simulator.observer import Observer
 from mrlab.simulator.reducer import reduce_groups
+from mrlab.simulator.runtime.container import check_printed
 from mrlab.simulator.runtime.context import Context
 from mrlab.simulator.runtime.workers import run_tasks
 from mrlab.simulator.schedule import Schedule
@@ -45,4 +46,5 @@ def run_step(
         else:
             map_outputs = run_tasks(context, map_task, splits)
             parts = run_tasks(context, reduce_task, range(step.reducers))
+    check_printed(context, parts)
     return context.result(parts)

@@ -2,11 +2,13 @@
 
 from functools import partial
 from operator import itemgetter, ne
+from typing import Any
 
 from mrlab.planning.phases import Phase
 from mrlab.simulator.output import write_part
 from mrlab.simulator.runtime.context import Context
-from mrlab.simulator.runtime.tasks import running
+from mrlab.simulator.runtime.task import Task
+from mrlab.simulator.runtime.tasks import run_task
 from mrlab.simulator.settings import Settings
 from mrlab.simulator.sort import Run, count_records
 
@@ -25,11 +27,13 @@ def reduce_groups(context: Context, number: int, run: Run) -> bytes:
 
 
 def _reduce(context: Context, number: int, run: Run) -> bytes:
-    with running(context, Phase.REDUCER, number) as task:
-        part = write_part(task.records(task.reduce(run)), context.settings)
+    def work(task: Task[Any]) -> bytes:
+        return write_part(task.records(task.reduce(run)), context.settings)
+
+    part, counters = run_task(context, Phase.REDUCER, number, work)
     if not run:  # Hadoop starts a reducer that has no input, but never listens to it
         return b""
-    context.counters.update(task.counters)
+    context.counters.update(counters)
     return part
 
 

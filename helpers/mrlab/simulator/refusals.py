@@ -7,10 +7,14 @@ from typing import NoReturn
 
 from mrlab.errors import NotModelledError
 from mrlab.messages import deferred, tr
-from mrlab.planning.plan import Step
+from mrlab.planning.plan import BLOCK_SIZE, Step
+from mrlab.planning.scripts import NO_MAPPER
 
 MODELLED = {
+    "mapred.input.dir.recursive",
     "mapred.partitioner.class",
+    "mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs",
+    "mapreduce.input.fileinputformat.input.dir.recursive",
     "mapreduce.input.fileinputformat.split.minsize",
     "mapreduce.job.maps",
     "mapreduce.job.output.key.comparator.class",
@@ -29,17 +33,52 @@ MODELLED = {
     "stream.reduce.output",
     "stream.reduce.output.field.separator",
 }
-# These decide where and how fast a job runs, not what it writes.
+# These decide where and how fast a job runs, and what it logs, not what it writes.
 HARMLESS = re.compile(
-    r"""yarn\..* | dfs\.replication | stream\.jobconf\.truncate\.limit
-    | mapreduce\.job\.(name|queuename|priority|tags|ubertask\..*|reduce\.slowstart\..*)
+    r"""yarn\..* | dfs\.(replication|client\..*) | io\.file\.buffer\.size | hadoop\.job\.ugi
+    | stream\.(jobconf\.truncate\.limit|tmpdir)
+    | mapred\.(child|(map|reduce)\.child)\.(java\.opts|ulimit|log\.level)
+    | mapreduce\.job\.(name|queuename|priority|tags|acl-.*|jvm\.numtasks|heap\..*|running\..*)
+    | mapreduce\.job\.(ubertask|reduce\.slowstart|speculative|reducer|split\.metainfo)\..*
+    | mapreduce\.job\.(max\.split\.locations|maxtaskfailures\..*|userlog\..*)
+    | mapreduce\.(job|job\.am|map|reduce)\.node-label-expression
     | mapreduce\.(map|reduce)\.(memory\.mb|cpu\.vcores|java\.opts|maxattempts|speculative)
-    | mapreduce\.task\.(timeout|io\.sort\..*) | mapreduce\.map\.output\.compress(\.codec)?
-    | mapreduce\.input\.fileinputformat\.split\.maxsize""",  # which Streaming never reads
+    | mapreduce\.(map|reduce)\.log\.level | mapreduce\.am\.max-attempts
+    | mapreduce\.map\.(output\.compress(\.codec)?|sort\.spill\.percent)
+    | mapreduce\.reduce\.(shuffle|merge|input\.buffer|markreset)\..*
+    | mapreduce\.task\.(timeout|(io\.sort|userlog|files\.preserve|exit|stuck)\..*)
+    | mapreduce\.(client|ifile|fileoutputcommitter\.algorithm)\..*
+    | mapreduce\.input\.fileinputformat\.list-status\..*
+    # A codec counts only where the output is compressed, and Streaming never reads the others.
+    | mapreduce\.output\.fileoutputformat\.compress\.(codec|type)
+    | mapreduce\.input\.fileinputformat\.split\.(maxsize|minsize\.per\.(node|rack))""",
     re.VERBOSE,
 )
+# The simulator models these as Hadoop has them unless it is told otherwise.
+DEFAULTS = {
+    "dfs.blocksize": (str(BLOCK_SIZE), "128m"),
+    "mapreduce.framework.name": ("yarn",),
+    "mapreduce.job.counters.max": ("120",),
+    "mapreduce.map.combine.minspills": ("3",),
+    "mapreduce.map.failures.maxpercent": ("0",),
+    "mapreduce.map.skip.maxrecords": ("0",),
+    "mapreduce.output.fileoutputformat.compress": ("false",),
+    "mapreduce.reduce.failures.maxpercent": ("0",),
+    "mapreduce.reduce.skip.maxgroups": ("0",),
+    "mapreduce.task.profile": ("false",),
+    "stream.map.input": ("text",),
+    "stream.map.input.field.separator": ("\t",),
+    "stream.map.input.ignoreKey": ("true",),
+    "stream.reduce.input": ("text",),
+    "stream.stderr.reporter.prefix": ("reporter:",),
+}
 # Any other name is the job's own, and only reaches its tasks' environment.
 HADOOPS_OWN = re.compile(r"(mapred|mapreduce|stream|map|reduce|io|fs|dfs|hadoop|textinputformat)\.")
+
+OFFSETS = deferred(
+    "Hadoop runs it for a job with no mapper, and it puts each line's position in the file before "
+    'the line, as its key. For that, use engine="hadoop". For the lines alone, the mapper is cat.'
+)
 
 
 class Unmodelled(Enum):
@@ -80,15 +119,17 @@ def check_step(step: Step) -> None:
     for name in step.program.overrides:
         refuse(step, Unmodelled.OWN_LOOP, name)
     for name in step.java_classes.values():
-        refuse(step, Unmodelled.JAVA_CLASS, name)
+        refuse(step, Unmodelled.JAVA_CLASS, name, tr(OFFSETS) if name == NO_MAPPER else "")
     _check_conf(step)
 
 
 def _check_conf(step: Step) -> None:
     for name, value in step.conf.items():
-        if "${" in value and not HARMLESS.fullmatch(name):
+        if HARMLESS.fullmatch(name) or value.lower() in DEFAULTS.get(name, ()):
+            continue
+        if "${" in value:
             refuse(step, Unmodelled.VARIABLE, name)
-        if HADOOPS_OWN.match(name) and name not in MODELLED and not HARMLESS.fullmatch(name):
+        if HADOOPS_OWN.match(name) and name not in MODELLED:
             if similar := difflib.get_close_matches(name, MODELLED, n=1, cutoff=0.9):
                 refuse(step, Unmodelled.SETTING, name, tr("Did you mean {name}?", name=similar[0]))
             refuse(step, Unmodelled.SETTING, name)

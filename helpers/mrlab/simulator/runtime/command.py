@@ -11,6 +11,7 @@ from typing import Any
 import psutil
 
 from mrlab.errors import JobError, warn
+from mrlab.host.lifeline import Start, lifeline
 from mrlab.host.memory import MB
 from mrlab.host.processes import end_family, family_memory
 from mrlab.messages import tr
@@ -71,7 +72,8 @@ def pipe(task: Task[Any], chunks: Iterable[bytes]) -> io.BytesIO:
     """What the task's command prints when it reads these. Call it inside the task's container."""
     streams = Streams(task)
     try:
-        running = streams.run(chunks)
+        with lifeline() as start:
+            running = streams.run(chunks, start)
     except CommandError as error:
         raise JobError(f"{task.headline(FAILED, Place.COMMAND)}\n{error}") from error
     streams.hand_on_log()
@@ -98,10 +100,10 @@ class Streams:
         self.given = self.lines = 0  # bytes in, and lines out
         self.process: psutil.Process | None = None
 
-    def run(self, chunks: Iterable[bytes]) -> Running:
+    def run(self, chunks: Iterable[bytes], start: Start) -> Running:
         step = self.context.step
         environment = command_environment(step.program.environment)
-        running = Running(step.commands[self.task.phase], environment)
+        running = Running(step.commands[self.task.phase], environment, start)
         # Nothing has waited for it yet. Even so, Windows can't find a process that has ended.
         with suppress(psutil.NoSuchProcess):
             self.process = psutil.Process(running.process.pid)

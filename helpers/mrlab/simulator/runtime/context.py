@@ -20,6 +20,8 @@ from mrlab.simulator.schedule import Schedule
 from mrlab.simulator.settings import read_settings
 from mrlab.simulator.splits import Split
 
+LONGEST_VARIABLE = 20_000  # as Hadoop advises: no process could start with a much longer one
+
 
 class Context:
     """Its `with` block is the time in which tasks run."""
@@ -38,6 +40,7 @@ class Context:
         self.reporter = Reporter(tr("Simulating {step}", step=step), len(splits), step.reducers)
         self.warned: set[Phase] = set()  # about print(), or about a command's early end
         self.folder = WorkingFolder(step.program.side_files, executable=bool(step.commands))
+        self.input_uris = ",".join(file.uri for file in inputs)[:LONGEST_VARIABLE]
         self.environment = os.environ.copy()  # the user's own, to which a task's are added
 
     def __enter__(self) -> None:

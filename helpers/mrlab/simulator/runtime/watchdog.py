@@ -8,13 +8,14 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import TypeVar
 
 import psutil
 
 from mrlab.host.memory import MB, memory_limit
 from mrlab.messages import tr
+from mrlab.planning import starting
 from mrlab.simulator.limits import USE_HADOOP
 
 Item = TypeVar("Item")
@@ -118,8 +119,10 @@ class Watchdog:
 
 
 def _is_running(thread: int, file: str) -> bool:
+    """A task runs inside its file's `Job.run()`, so only the frames within the task count."""
     stack = traceback.walk_stack(sys._current_frames()[thread])
-    return any(frame.f_code.co_filename == file for frame, _ in stack)
+    files = (frame.f_code.co_filename for frame, _ in stack)
+    return file in takewhile(lambda name: name != starting.__file__, files)
 
 
 def _spare_memory() -> int:
