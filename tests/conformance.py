@@ -19,10 +19,13 @@ class Case:
     counters: dict = field(default_factory=dict)  # {name: count}, from any group
     files: dict = field(default_factory=dict)
     needs_unix_tools: bool = False
+    rest_of_file: str = ""
 
     def run(self, job, **options):
         inputs = [mrlab.lines(text, name=f"文 {n}.txt") for n, text in enumerate(self.inputs)]
-        return mrlab.run(job(self.body), inputs, jobconf=self.jobconf, files=self.files, **options)
+        path = job(self.body)
+        path.write_text(path.read_text("utf-8") + self.rest_of_file, "utf-8")
+        return mrlab.run(path, inputs, jobconf=self.jobconf, files=self.files, **options)
 
 
 def by_fields(options, fields=2):
@@ -348,8 +351,40 @@ def reducer_pre_filter(self): return "grep -v B"
         """,
         ["a5\na1\nb2\na3\n", "a4\na2\n"],
         ['"a"\t[[1, 3, 5], [2, 4]]\n"b"\t[[2]]\n'],
-        {"mapreduce.job.maps": 1},
+        {"mapreduce.job.maps": 1, "mrlab.allow.unsorted": True},
         {"Reduce input groups": 2},
+    ),
+    "every task runs the __main__ block, and its job is the one that the block runs": Case(
+        """
+        def mapper(self, _, line):
+            if int(line[1]) > LIMIT: yield line[0], 1
+        def reducer(self, key, ones): yield key + self.MARK, sum(ones)
+        """,
+        ["a1\nb5\na6\nb7\n"],
+        ['"a!"\t1\n"b!"\t2\n'],
+        {"mapreduce.job.maps": 1},
+        {"after": 2},
+        rest_of_file="""
+class Other(Job):
+    def reducer(self, key, ones): yield "other", 0
+LIMIT = 0
+if __name__ == "__main__":
+    LIMIT, Job.MARK = 4, "!"
+    Job.run()
+    print("reporter:counter:block,after,1", file=sys.stderr)
+""",
+    ),
+    "a number may end a JSON key": Case(
+        """
+        def mapper(self, _, line): yield "#".join(line.split()), None
+        def reducer(self, key, _): yield key.split("#")
+        """,
+        ["b 9\na 1.5\nb 100\na -1\nb 12\na 1\na 0\na -1.25\na 0.5\na 1.25\nb 10\nb 1\n"],
+        [
+            "".join(f'"a"\t"{n}"\n' for n in (1.5, 1.25, 1, 0.5, 0, -1, -1.25))
+            + "".join(f'"b"\t"{n}"\n' for n in (100, 12, 10, 9, 1))
+        ],
+        by_fields("-k1,1 -k2,2nr", 1) | {"mapreduce.map.output.key.field.separator": "#"},
     ),
     "partitions by a key's first item": Case(
         """

@@ -12,6 +12,7 @@ from typing import Any
 
 import mrjob
 
+from mrlab.errors import MrlabError
 from mrlab.messages import deferred, tr
 
 LIBRARIES = (Path(__file__).parent, Path(mrjob.__file__).parent)
@@ -28,10 +29,27 @@ HINTS = {
     "cannot unpack non-iterable": PAIRS,
     "object is not iterable": PAIRS,
     "positional argument": ARGUMENTS,
+    "has no attribute 'encode'": deferred(
+        "mrjob's text protocols write only text. Yield str(...), or use a JSON protocol."
+    ),
     "is not JSON serializable": deferred(
         "Keys and values travel as JSON: text, numbers, lists and dicts."
     ),
 }
+
+
+class RecordError(Exception):
+    """What a task has yielded can't be written. The message says all."""
+
+
+class PrintError(Exception):
+    """A task on Hadoop has printed among its records."""
+
+
+class NotBytesError(RecordError):
+    def __init__(self, problem: str, write: Any) -> None:
+        super().__init__(problem)
+        self.code = getattr(write, "__code__", None)
 
 
 def explain(
@@ -44,9 +62,11 @@ def explain(
     """
     frames = list(traceback.extract_tb(error.__traceback__))
     first = next((i for i, frame in enumerate(frames) if frame.filename == job_path), None)
-    if first is not None:
+    if isinstance(error, NotBytesError) and error.code and error.code.co_filename == job_path:
+        shown, hint = _lines_at_fault(error.code, at_call=False), ""
+    elif first is not None:
         shown = [frame for frame in frames[first:] if not _is_plumbing(frame, job_path)]
-        hint = _hint_for_job_code(error)
+        hint = _hint_for_job_code(error, shown[-1].name)
     else:
         shown = list(traceback.extract_stack(last_yield, limit=1)) if last_yield else []
         hint = next((hint for text, hint in HINTS.items() if text in str(error)), "")
@@ -55,7 +75,11 @@ def explain(
             if hint == PAIRS and not inspect.isgeneratorfunction(function):
                 hint = PAIRS_NOT_RETURNED
         hint = hint and tr(hint)
-    lines = traceback.format_list(shown) + traceback.format_exception_only(type(error), error)
+    lines = traceback.format_list(shown)
+    if isinstance(error, (RecordError, MrlabError)) and first is None:
+        lines.append(str(error))
+    else:
+        lines += traceback.format_exception_only(type(error), error)
     # A file's name is enough, and reads the same on every machine and worker.
     for path in {job_path, *(frame.filename for frame in shown)}:
         lines = [line.replace(f'"{path}"', f'"{Path(path).name}"') for line in lines]
@@ -78,15 +102,15 @@ def _is_plumbing(frame: traceback.FrameSummary, job_path: str) -> bool:
     return frame.filename != job_path and any(library in folders for library in LIBRARIES)
 
 
-def _hint_for_job_code(error: BaseException) -> str:
+def _hint_for_job_code(error: BaseException, function: str) -> str:
+    if function == "read" and isinstance(error, TypeError) and "bytes" in str(error):
+        return tr("A protocol's read() is given bytes. line.decode() makes text of them.")
     if isinstance(error, NameError):
         return tr("A job sees only its own file or cell: import or define every name there.")
     if isinstance(error, SystemExit):
         return tr("A task must read all its input, so it can't exit early. Use `return`.")
     if isinstance(error, FileNotFoundError):
-        return tr(
-            "A task sees only the files sent with the job: mrlab.run(..., files={name: path})."
-        )
+        return tr("A task sees only the files sent with the job. Send more with files=.")
     if "an empty sequence" in str(error) or "iterable argument is empty" in str(error):
         return tr("Were a key's values read before? They come only once. list(values) keeps them.")
     if "'generator'" in str(error):

@@ -47,13 +47,14 @@ def test_an_error_names_the_phase_the_input_line_and_the_students_line(job):
         ("os._exit(0)", ["line 7", "could not be set up"]),
         ("def mapper(self, _, x): yield 1, {2}", ["line 7", "travel as JSON"]),
         ("def mapper(self, _, x): yield WORDS, 1", ["line 7", "only its own file"]),
-        ("def mapper_init(self): open('stop.txt')", ["in its mapper_init", "files={"]),
+        ("def mapper_init(self): open('stop.txt')", ["in its mapper_init", "files="]),
         ("def mapper(self, _, x): sys.exit(3)", ["SystemExit: 3"]),
         ("def reducer(self, k, v): yield k, len(v)", ["reducer", "key None", "list(values)"]),
         ("def reducer(self, k, v): yield min(v), max(v)", ["come only once"]),
         ("def reducer_final(self): 1 / 0", ["in its reducer_final", "ZeroDivisionError"]),
         ("def combiner(self, k, v): 1 / 0\nreducer = combiner", ["The combiner", "numbers.txt"]),
-        ("def maper(self, _, x): pass", ["no mapper, reducer or steps()", "mean mapper?"]),
+        ("def maper(self, _, x): pass", ["mean mapper?", "name it _maper"]),
+        ("def count(self, _, x): pass", ["no mapper, reducer or steps()"]),
         ("def mapper(self, _, x)", ['"job.py", line 7', "SyntaxError"]),
         ("def steps(self): return [MRStep(mapper=self.typo)]", ["line 7", "typo"]),
         ("def mapper_init(self): [self.increment_counter('a', n) for n in range(200)]", ["120"]),
@@ -76,7 +77,9 @@ STEPS = "def steps(self): return [MRStep(mapper=self.mapper)]\n"
             "has reduce, which mrjob never uses. Did you mean reducer?",
         ),
         ("def Reducer(self, k, v): pass", "mean reducer?"),
-        ("def combine(self, k, v): pass", "mean combiner?"),
+        ("def reduce(self, k, v):\n import functools\n functools.reduce(max, v)", "mean reducer?"),
+        ("def reduce(self, k, v): yield k, reduce(max, v)", "mean reducer?"),
+        ("def mapper_prefilter(self): return 'grep a'", "mean mapper_pre_filter?"),
         ("def mapper_finl(self): pass", "mean mapper_final?"),
         ("def setup(self): pass", "mean mapper_init?"),
         ("def step(self): pass", "mean steps?"),
@@ -85,9 +88,13 @@ STEPS = "def steps(self): return [MRStep(mapper=self.mapper)]\n"
         (STEPS + "def reducer(self, k, v): pass", "Add reducer=self.reducer to a step"),
     ],
 )
-def test_a_name_that_mrjob_never_uses_gets_a_warning(job, capsys, body, expected):
-    mrlab.run(job(MAPPER + body), TEXT)
-    assert expected in capsys.readouterr().err
+def test_a_name_that_mrjob_never_uses_stops_the_run(job, body, expected):
+    assert expected in failure(job(MAPPER + body), TEXT)
+
+
+def test_a_misspelt_combiner_changes_no_result_and_gets_a_warning(job, capsys):
+    assert len(mrlab.run(job(MAPPER + "def combine(self, k, v): pass"), TEXT).pairs) == 6
+    assert "mean combiner?" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -98,6 +105,8 @@ def test_a_name_that_mrjob_never_uses_gets_a_warning(job, capsys, body, expected
         "def combine(self, v): pass\ndef reducer(self, k, v): yield k, self.combine(v)",
         "def _combiner(self, k, v): pass\ndef words(self): pass\nSIZE = 3",
         "def steps(self): return super().steps()",
+        "def _reduce(self, k, v): pass\nstep = 5",
+        "def setup(self): pass\ndef mapper_final(self): getattr(self, 'setup')()",
         STEPS,
     ],
 )
@@ -223,7 +232,10 @@ def test_an_unguarded_run_is_explained(job):
         ({"args": ["--min", "2"]}, "--min"),
         ({"args": ["--stop", "x"]}, "no option --stop"),
         ({"args": ["5"]}, "belongs to no option"),
-        ({"args": ["-r", "local"]}, "-r would not reach"),
+        ({"args": ["-r", "local"]}, "Leave it out"),
+        ({"args": ["--runner=hadoop"]}, 'engine="hadoop" in its place'),
+        ({"args": ["-o", "out"]}, "output='out'"),
+        ({"args": ["--python-bin", "python3"]}, "mrjob.conf"),
         ({"args": ["--stopwords", "absent.txt"]}, "absent.txt"),
         ({"args": ["--user-dict", "d"], "files": {"d": b""}}, "--language zh"),
         ({"args": ["--stopwords", "s"], "files": {"s": "的".encode("gbk")}}, "s, line 1"),

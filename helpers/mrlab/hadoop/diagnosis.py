@@ -8,9 +8,10 @@ from mrlab.errors import HadoopError, JobError, MrlabError
 from mrlab.hadoop.client import ClientLog
 from mrlab.hadoop.disks import SIGNS_IN_A_TASK, check_for_full_disk
 from mrlab.hadoop.targets import Target
-from mrlab.hadoop.worker import FAILURE
+from mrlab.hadoop.worker import FAILURE, OLD_PYTHON, OLDEST_PYTHON
 from mrlab.host.streams import blocks
 from mrlab.inputs import Text
+from mrlab.inputs.headers import with_header_hint
 from mrlab.messages import deferred, tr
 from mrlab.planning.plan import Step
 
@@ -27,10 +28,21 @@ def diagnose(target: Target, step: Step, log: ClientLog, inputs: dict[str, Text]
     check_for_full_disk(log.text + task_logs)
     if "Broken pipe" in task_logs:  # Java stopped taking the task's output, and its log says why
         check_for_full_disk(_task_logs(target, log, "syslog"), SIGNS_IN_A_TASK)
+    if version := re.search(f"(?m)^{OLD_PYTHON}(.*)", task_logs):
+        problem = tr(
+            "The cluster's workers run Python {version}, and mrlab needs {oldest} or later. Ask "
+            "where they have a newer one, and set python_bin to its path in mrjob.conf.",
+            version=version[1].strip(),
+            oldest=".".join(map(str, OLDEST_PYTHON)),
+        )
+        return HadoopError(f"{problem}\n{where}")
     if report := re.search(f"(?m)^{FAILURE}(.*)", task_logs):
         failure = json.loads(report[1])
-        headline = _headline(failure, step, inputs.get(failure["staged"]))
-        return JobError("\n".join([*step.program.doubts, headline, failure["details"], where]))
+        file = inputs.get(failure["staged"])
+        message = f"{_headline(failure, step, file)}\n{failure['details']}"
+        if failure["phase"] == "mapper":
+            message = with_header_hint(message, file, failure["start"])
+        return JobError(f"{message}\n{where}")
     complaints = [line for line in log.text.splitlines() if _is_complaint(line)]
     details = [*list(dict.fromkeys(complaints))[:8], *task_logs.splitlines()[-10:]]
     return HadoopError("\n".join([tr("Hadoop could not run {step}.", step=step), *details, where]))
@@ -85,6 +97,8 @@ def _sentence(failure: Failure, lines_known: bool, filtered: bool) -> str:
                 "The {phase} of {step} failed in the command `{command}`, reading {file}"
             )
         return deferred("The {phase} of {step} failed in the command `{command}`")
+    if "by_print" in failure:
+        return deferred("The {phase} of {step} printed to standard output")
     if "hook" in failure:
         if reads_a_file:
             return deferred("The {phase} of {step} failed in its {hook}, reading {file}")

@@ -10,14 +10,15 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from mrlab.inputs import InputFile, Text
+from mrlab.keys import is_by_first_item
 from mrlab.messages import catalogue, current_locale
-from mrlab.planning.jobfile import MODULE
-from mrlab.planning.plan import Program, Step
+from mrlab.planning.plan import ALLOW_PRINT, Program, Step
 
 PACKAGE = Path(__file__).parents[1]
 FOR_WORKERS = [
     *("__init__.py", "errors.py", "failure.py", "keys.py", "messages.py", "text.py", "jobs/*.py"),
     *(f"planning/{name}.py" for name in ("__init__", "alike", "commands", "programs")),
+    *("planning/protocols.py", "planning/starting.py"),
 ]
 
 
@@ -27,10 +28,13 @@ def job_archive(steps: list[Step], inputs: dict[str, Text], outputs: list[str]) 
     small = {name: file for name, file in inputs.items() if isinstance(file, InputFile)}
     whole = {name: file for name, file in small.items() if file.whole is not None}
     manifest = {
-        "module": MODULE,
         "file": program.file.path.name,
         "class": program.file.class_name,
+        "runs_itself": program.file.script.runs_itself,
+        "is_chosen": program.file.is_chosen,
         "args": program.args,
+        "by_first_item": [is_by_first_item(step.conf) for step in steps],
+        "may_print": [step.allows(ALLOW_PRINT) or bool(program.overrides) for step in steps],
         "environment": program.environment,
         "locale": current_locale(),
         "messages": catalogue(),

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from mrlab.errors import HadoopError, InputError, warn
+from mrlab.errors import HadoopError, InputError, JobError, warn
 from mrlab.hadoop import shipping
 from mrlab.hadoop.client import ClientLog, wait_for_job
 from mrlab.hadoop.diagnosis import diagnose
@@ -30,6 +30,8 @@ def run_steps(
     for step in steps:
         if step.description["type"] != "streaming":
             raise InputError(tr("mrlab runs streaming steps, and {step} is not one.", step=step))
+        if step.doubt:
+            raise JobError(step.doubt)
     with space.explained(), TemporaryDirectory(prefix="mrlab-run-") as folder:
         submission = Submission(space, steps, inputs, Path(folder))
         done = submission.run(sampler)

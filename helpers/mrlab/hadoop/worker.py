@@ -1,10 +1,10 @@
 """What Hadoop starts for each task. It sets the scene, and then mrjob runs the job as usual.
 
 A worker may have any Python from 3.8 on, with no packages: they come in the archives.
+This file is also valid in Python 3.6, so that it can say when a worker's Python is too old.
 """
 
-from __future__ import annotations
-
+import io
 import json
 import os
 import sys
@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import Any
 
 JOB, PACKAGES = Path("mrlab-job").absolute(), Path("mrlab-packages").absolute()
-FAILURE = "mrlab-failure: "
+FAILURE, OLD_PYTHON = "mrlab-failure: ", "mrlab-old-python: "
+OLDEST_PYTHON = (3, 8)
 LOOPS = {"map_pairs": "mapper", "_combine_or_reduce_pairs": "task"}  # and what each calls
 
 
@@ -32,7 +33,23 @@ class CountedLines:
             yield line
 
 
+class NoRecords(io.RawIOBase):
+    """Standard output for the job's own code. Hadoop would read what it prints as records."""
+
+    def __init__(self) -> None:
+        self.printed = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.printed = self.printed or bytes(data)
+        return len(data)
+
+
 def main() -> None:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(f"\n{OLD_PYTHON}{sys.version.split()[0]}")
     sys.path[:1] = [str(JOB / "files"), str(JOB / "lib"), str(PACKAGES / "lib")]
     sys.path.append(str(PACKAGES / "shims"))  # only for a Python that lacks these modules
     manifest = json.loads((JOB / "manifest.json").read_text())
@@ -57,7 +74,7 @@ def short_path(path: str) -> str:
     return "/".join(path.split("/")[-3:])
 
 
-def _restore_input_name(manifest: dict[str, Any]) -> str:
+def _restore_input_name(manifest: Any) -> str:
     """Inputs are staged under plain names. A task sees the user's own, as in the simulator."""
     path = os.environ.get("mapreduce_map_input_file", "")  # noqa: SIM112
     staged, (folder, _, name) = short_path(path), path.rpartition("/")
@@ -74,12 +91,15 @@ def _phase() -> str:
     return next(arg[2:] for arg in sys.argv if arg in ("--mapper", "--combiner", "--reducer"))
 
 
-def _command(manifest: dict[str, Any]) -> Any:
-    step = next(arg.partition("=")[2] for arg in sys.argv if arg.startswith("--step-num="))
-    return manifest["commands"][int(step)].get(_phase())
+def _step() -> int:
+    return int(next(arg.partition("=")[2] for arg in sys.argv if arg.startswith("--step-num=")))
 
 
-def _run(manifest: dict[str, Any], staged: str, lines: CountedLines) -> None:
+def _command(manifest: Any) -> Any:
+    return manifest["commands"][_step()].get(_phase())
+
+
+def _run(manifest: Any, staged: str, lines: CountedLines) -> None:
     command = _command(manifest)
     if not command:
         _run_function(manifest, _whole_file(manifest, staged), lines)
@@ -92,7 +112,7 @@ def _run(manifest: dict[str, Any], staged: str, lines: CountedLines) -> None:
         _run_command(manifest, sys.stdout.buffer)
 
 
-def _run_command(manifest: dict[str, Any], output: Any) -> None:
+def _run_command(manifest: Any, output: Any) -> None:
     from mrlab.planning.commands import CHUNK, Command, Running
     from mrlab.planning.programs import command_environment
 
@@ -104,7 +124,7 @@ def _run_command(manifest: dict[str, Any], output: Any) -> None:
         running.kill()
 
 
-def _whole_file(manifest: dict[str, Any], staged: str) -> list[str]:
+def _whole_file(manifest: Any, staged: str) -> "list[str]":
     """The two arguments from which mrjob calls mapper_raw."""
     if _phase() != "mapper" or staged not in manifest["whole"]:
         return []
@@ -120,7 +140,7 @@ def _import_mrjob() -> None:
         return lambda *args, **more: getattr(import_module("urllib.request"), name)(*args, **more)
 
     request = types.SimpleNamespace(urlopen=later("urlopen"), pathname2url=later("pathname2url"))
-    stand_ins: dict[str, Any] = {"yaml": None, "urllib.request": request}
+    stand_ins: Any = {"yaml": None, "urllib.request": request}
     absent = {name: each for name, each in stand_ins.items() if name not in sys.modules}
     sys.modules.update(absent)
     import_module("mrjob.job")
@@ -128,24 +148,71 @@ def _import_mrjob() -> None:
         del sys.modules[name]
 
 
-def _run_function(manifest: dict[str, Any], files: list[str], lines: CountedLines) -> None:
+def _run_function(manifest: Any, files: "list[str]", lines: CountedLines) -> None:
     _import_mrjob()
     from mrlab.planning.alike import replacements
+    from mrlab.planning.starting import MODULE, Script, Start
 
     for owner, name, value in replacements():
         setattr(owner, name, value)
-    path = JOB / "source" / manifest["file"]
-    module = sys.modules[manifest["module"]] = types.ModuleType(manifest["module"])
-    module.__file__ = str(path)
-    sys.stdout.reconfigure(write_through=True)  # type: ignore[union-attr]
-    exec(compile(path.read_text("utf-8"), str(path), "exec", dont_inherit=True), vars(module))
-    job = getattr(module, manifest["class"])(files + sys.argv[1:] + manifest["args"])
-    job.sandbox(lines, sys.stdout.buffer, sys.stderr.buffer).execute()
+    path, args = JOB / "source" / manifest["file"], files + sys.argv[1:] + manifest["args"]
+    fields = [manifest[name] for name in ("runs_itself", "class", "is_chosen")]
+    script = Script(path.read_text("utf-8"), str(path), *fields)
+    checks_keys = _phase() == "mapper" and manifest["by_first_item"][_step()]
+    execute, stdin, stdout = import_module("mrjob.job").MRJob.execute, sys.stdin, sys.stdout
+    stdout.reconfigure(write_through=True)  # type: ignore[union-attr]
+    stray = NoRecords()
+
+    def work(job: Any) -> None:
+        sys.stdin = stdin
+        _check_records(job, checks_keys)
+        execute(job.sandbox(lines, stdout.buffer, sys.stderr.buffer))
+        lines.count = 0  # the rest of the file runs next, and no line is to blame for it
+
+    if not manifest["may_print"][_step()]:
+        sys.stdout = io.TextIOWrapper(stray, "utf-8", "backslashreplace", write_through=True)
+    sys.modules[MODULE] = types.ModuleType(MODULE)
+    Start(script, args, lambda job_class: job_class(args), work).run(sys.modules[MODULE])
+    if stray.printed:
+        _refuse_print(stray.printed)
+
+
+def _check_records(job: Any, checks_keys: bool) -> None:
+    """The simulator's checks of what a task yields."""
+    from mrlab.planning.protocols import checked_keys, checked_write
+
+    pick_protocols, map_pairs = job.pick_protocols, job.map_pairs
+
+    def checked_protocols(*args: Any, **more: Any) -> Any:
+        read, write = pick_protocols(*args, **more)
+        return read, checked_write(write)
+
+    def checked_pairs(pairs: Any, step_num: int = 0) -> Any:
+        return checked_keys(map_pairs(pairs, step_num), checked_protocols(step_num, "mapper")[1])
+
+    job.pick_protocols = checked_protocols
+    if checks_keys:
+        job.map_pairs = checked_pairs
+
+
+def _refuse_print(printed: bytes) -> None:
+    from mrlab.failure import PrintError, excerpt
+    from mrlab.messages import tr
+
+    raise PrintError(
+        tr(
+            "It printed {text}, and Hadoop reads each printed line as a record. Write "
+            "print(..., file=sys.stderr). If the lines are meant as records, yield them, or set "
+            'jobconf={{"mrlab.allow.print": True}}.',
+            text=excerpt(printed.decode(errors="replace")),
+        )
+    )
 
 
 def _report(error: BaseException, manifest: Any, staged: str, lines: CountedLines) -> None:
     """One line in the task's log, for the client to find."""
-    from mrlab.failure import excerpt
+    from mrlab.failure import PrintError, excerpt
+    from mrlab.messages import tr
     from mrlab.planning.programs import CommandError
 
     failure = {
@@ -158,12 +225,17 @@ def _report(error: BaseException, manifest: Any, staged: str, lines: CountedLine
     }
     if isinstance(error, CommandError):
         failure.update(details=str(error), by_command=True)
+    elif isinstance(error, PrintError):
+        failure.update(details=str(error), by_print=True)
     else:
         _locate(error, manifest, failure)
+    if isinstance(error, SyntaxError):  # the client's Python has taken the same file
+        version = tr("The cluster's workers run Python {version}.", version=sys.version.split()[0])
+        failure["details"] = f"{failure['details']}\n{version}"
     print(f"\n{failure['details']}\n{FAILURE}{json.dumps(failure)}", file=sys.stderr)
 
 
-def _locate(error: BaseException, manifest: Any, failure: dict[str, Any]) -> None:
+def _locate(error: BaseException, manifest: Any, failure: Any) -> None:
     """mrjob's loops know the key in hand, and which hook they called."""
     from mrlab.failure import excerpt, explain
 

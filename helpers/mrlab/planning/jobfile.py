@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import ast
 import inspect
+import io
 import linecache
 import os
 import sys
 import tokenize
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from types import CodeType, ModuleType
-from typing import Any
+from types import ModuleType
+from typing import Any, NoReturn
 
 from mrjob.job import MRJob
 
@@ -22,12 +23,16 @@ import mrlab.text
 from mrlab.errors import InputError, JobError, MrlabError
 from mrlab.failure import explain
 from mrlab.host.patching import swapped
+from mrlab.host.punctuation import punctuation_advice
 from mrlab.messages import tr
+from mrlab.planning import mainblock
 from mrlab.planning.alike import replacements
 from mrlab.planning.dictionary import kept_dictionary
 from mrlab.planning.isolation import fresh_jieba, fresh_modules
+from mrlab.planning.starting import MODULE, Script, Start
 
-MODULE = "mrlab_job"  # not "__main__", which would start mrjob's own runner
+FIRST_TASK = ["--step-num=0", "--mapper"]
+STARTED = "__job__"  # the variable of a loaded module that holds the class which it starts
 OWN_FILE = "_job_file"  # the attribute in which a %%job cell leaves its file on the class
 
 
@@ -36,6 +41,8 @@ class JobFile:
     path: Path
     source: str
     class_name: str = ""
+    is_chosen: bool = field(default=False, kw_only=True)  # the user gave the class, not the file
+    args: tuple[str, ...] = field(default=(), kw_only=True)  # its `__main__` block may read them
 
     @cached_property
     def helpers(self) -> dict[str, Path]:
@@ -46,11 +53,38 @@ class JobFile:
     def imports(self) -> frozenset[str]:
         return _imports(self.source).union(*map(_imports_under, self.helpers.values()))
 
+    def helpers_sources(self) -> list[bytes]:
+        return [file.read_bytes() for path in self.helpers.values() for file in _files_of(path)]
+
+    @property
+    def script(self) -> Script:
+        runs_itself = _runs_itself(self.source, str(self.path))
+        return Script(self.source, str(self.path), runs_itself, self.class_name, self.is_chosen)
+
+    def run_task(
+        self,
+        folder: Path,
+        args: list[str],
+        make: Callable[[Any], Any],
+        work: Callable[[Any], object],
+    ) -> None:
+        """Run the whole file. Where it starts its job, `make` gets the class and `work` the job."""
+        with self._fresh(folder) as module:
+            Start(self.script, args, make, work).run(module)
+
     @contextmanager
     def loaded(self, folder: Path | None = None) -> Iterator[ModuleType]:
-        """Run the file as a new process would, with its helpers taken from `folder`."""
+        """The file as a task has it when the job starts, with its helpers taken from `folder`."""
+        with self._fresh(folder) as module:
+            if job_class := _run_to_start(self.script, module, [*FIRST_TASK, *self.args]):
+                vars(module).update({job_class.__name__: job_class, STARTED: job_class})
+            yield module
+
+    @contextmanager
+    def _fresh(self, folder: Path | None) -> Iterator[ModuleType]:
+        """An empty module, in what looks like a new process."""
         module = sys.modules[MODULE] = ModuleType(MODULE)
-        module.__file__ = name = str(self.path)
+        name = str(self.path)
         # Tracebacks quote the text that ran, whatever the file holds by then.
         linecache.cache[name] = (len(self.source), None, self.source.splitlines(True), name)
         with (
@@ -61,7 +95,6 @@ class JobFile:
         ):
             for replacement in replacements():
                 stack.enter_context(swapped(*replacement))
-            exec(_compiled(self.source, name), vars(module))
             yield module
 
     @contextmanager
@@ -74,12 +107,54 @@ class JobFile:
         except (Exception, SystemExit) as error:
             details = explain(error, str(self.path))
             problem = tr("{file} could not be set up.", file=self.path.name)
-            raise JobError(f"{problem}\n{details}") from error
+            raise JobError(f"{problem}\n{details}\n{punctuation_advice(error)}".rstrip()) from error
 
 
 @lru_cache
-def _compiled(source: str, path: str) -> CodeType:
-    return compile(source, path, "exec", dont_inherit=True)
+def _runs_itself(source: str, path: str) -> bool:
+    return mainblock.runs_itself(ast.parse(source, path))
+
+
+class _Reached(BaseException):
+    """The file has come to the start of its job."""
+
+
+def _run_to_start(script: Script, module: ModuleType, args: list[str]) -> Any:
+    """Returns the class that the file starts, if any."""
+
+    def stop(job_class: Any) -> NoReturn:
+        raise _Reached(job_class)
+
+    def stop_with(job: Any) -> NoReturn:
+        """The file has made the job itself, and may have given it a JOBCONF or the like."""
+        own = {name: value for name, value in vars(job).items() if name.isupper()}
+        kind = type(job)
+        stop(type(kind.__name__, (kind,), own | {"__module__": kind.__module__}) if own else kind)
+
+    def make(job: Any, *arguments: Any, **more: Any) -> None:
+        try:
+            initialise(job, *arguments, **more)
+        except (SystemExit, ValueError):  # it lacks an option, which is reported later
+            stop(type(job))
+
+    initialise = MRJob.__init__
+    with ExitStack() as stack:
+        if script.runs_itself:  # the tasks will show what its block prints
+            stack.enter_context(redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")))
+            stack.enter_context(redirect_stderr(io.TextIOWrapper(io.BytesIO(), "utf-8")))
+            stack.enter_context(swapped(MRJob, "__init__", make))
+        try:
+            Start(script, args, stop, stop_with).run(module)
+        except _Reached as reached:
+            return reached.args[0]
+
+
+def with_args(file: JobFile, args: Sequence[str]) -> JobFile:
+    """A `__main__` block may choose its settings, and even its class, by the arguments."""
+    if not (args and file.script.runs_itself):
+        return file
+    file = replace(file, args=tuple(args))
+    return with_job_class(file) if "argv" in file.source else file
 
 
 def locate(job: Any) -> JobFile:
@@ -106,7 +181,8 @@ def locate(job: Any) -> JobFile:
                 job=job.__name__,
             )
         )
-    return with_job_class(replace(_read(Path(path)), class_name=job.__name__))
+    file = replace(_read(Path(path)), class_name=job.__name__, is_chosen=True)
+    return with_job_class(file, was_imported=job.__module__ != "__main__")
 
 
 def _read(path: Path) -> JobFile:
@@ -121,16 +197,19 @@ def _read(path: Path) -> JobFile:
         raise InputError(tr("{path} is not Python source in UTF-8.", path=path)) from None
 
 
-def with_job_class(file: JobFile) -> JobFile:
+def with_job_class(file: JobFile, was_imported: bool = False) -> JobFile:
     """Check the file, and find which of its classes is the job."""
     with file.blamed():
         tree = ast.parse(file.source, str(file.path))
         _check_not_a_script(file, tree)
         _check_guard(file, tree)
+        if not (was_imported or file.script.runs_itself):
+            _check_no_lost_setting(file, tree)
         with file.loaded() as module:
-            names = [file.class_name] if file.class_name else _job_classes(module)
-    if len(names) > 1:
-        names = [name for name in names if f"{name}.run()" in ast.unparse(tree)] or names
+            started = getattr(module, STARTED, None)
+            names = [started.__name__] if started else _job_classes(module)
+    if file.is_chosen:
+        return file
     if not names:
         raise JobError(
             tr("{file} must define one MRJob subclass, but has none.", file=file.path.name)
@@ -183,6 +262,20 @@ def _check_guard(file: JobFile, tree: ast.Module) -> None:
                 )
 
 
+def _check_no_lost_setting(file: JobFile, tree: ast.Module) -> None:
+    if name := mainblock.lost_setting(tree, file.source):
+        raise JobError(
+            tr(
+                "{file}, line {line}: the job uses {name}, but no task runs this line, since the "
+                "`__main__` block does not call the job's run(). Set it above the block, or make "
+                "it an option of the job. If the line is not meant for the job, use another name.",
+                file=file.path.name,
+                line=name.lineno,
+                name=name.id,
+            )
+        )
+
+
 def _job_classes(module: ModuleType) -> list[str]:
     """The jobs that the module defines, less those that only serve as a base for another."""
     jobs = [
@@ -210,8 +303,11 @@ def imported(tree: ast.Module) -> frozenset[str]:
 
 
 def _imports_under(path: Path) -> set[str]:
-    files = path.rglob("*.py") if path.is_dir() else [path]
-    return {name for file in files for name in _imports(file.read_bytes())}
+    return {name for file in _files_of(path) for name in _imports(file.read_bytes())}
+
+
+def _files_of(module: Path) -> Iterable[Path]:
+    return module.rglob("*.py") if module.is_dir() else [module]
 
 
 def modules_beside(script: Path) -> list[Path]:

@@ -9,6 +9,7 @@ from mrjob.job import MRJob
 from mrjob.options import _parse_raw_args
 
 from mrlab.errors import InputError
+from mrlab.host.arguments import argparse_translated
 from mrlab.messages import tr
 from mrlab.planning.jobfile import JobFile
 from mrlab.planning.sidefiles import SideFiles
@@ -24,7 +25,8 @@ def parse(job_class: Any, args: Sequence[str]) -> Any:
             tr("{job} takes no --help. See `mrlab run --help`.", job=job_class.__name__)
         )
     try:
-        job = job_class(list(args))
+        with argparse_translated():
+            job = job_class(list(args))
     except ValueError as error:
         if not _raised_by_parser(error):
             raise
@@ -45,7 +47,8 @@ def parse(job_class: Any, args: Sequence[str]) -> Any:
 
 def _misplaced(error: ValueError) -> str | None:
     """In the terminal, our own options stand among the job's. In Python they don't."""
-    if found := re.search(r"unrecognized arguments:.* --(encoding|engine)\b", str(error)):
+    unknown = re.escape(tr("unrecognized arguments: %s").partition("%s")[0])
+    if found := re.search(rf"{unknown}(?:.* )?--(encoding|engine)\b", str(error)):
         return tr(
             "--{option} is an option of mrlab, not of the job. In Python, take it out of args and "
             'write {option}="..." beside them. In the terminal, put it before --.',
@@ -82,14 +85,40 @@ def for_tasks(job: Any, side_files: SideFiles) -> list[str]:
         elif dest in job._passthru_arg_dests:
             args += _spell(flag, values)
         elif dest not in RUNNER_OPTIONS:
-            raise InputError(
-                tr(
-                    "{flag} would not reach the job's tasks, and mrlab does not take it. Declare "
-                    "a job's own options with add_passthru_arg or add_file_arg.",
-                    flag=flag,
-                )
-            )
+            raise InputError(_not_taken(dest, flag, values))
     return args
+
+
+def _not_taken(dest: str, flag: str, values: list[str]) -> str:
+    if dest == "runner" and values[0] in ("inline", "local"):
+        return tr(
+            "{flag} chooses one of mrjob's own runners. Leave it out: mrlab runs a job in its "
+            'simulator, or on Hadoop with engine="hadoop".',
+            flag=flag,
+        )
+    if dest == "runner":
+        return tr(
+            "{flag} chooses one of mrjob's own runners. To run the job on Hadoop, write "
+            'engine="hadoop" in its place.',
+            flag=flag,
+        )
+    if dest == "output_dir":
+        return tr(
+            "{flag} is for mrjob's own runners. In its place, write output={folder!r}.",
+            flag=flag,
+            folder=values[0],
+        )
+    if dest in mrjobs_defaults():
+        return tr(
+            "{flag} is for mrjob's own runners, and mrlab does not take it. Leave it out. On "
+            "Hadoop, mrlab reads such options from your mrjob.conf.",
+            flag=flag,
+        )
+    return tr(
+        "{flag} would not reach the job's tasks, and mrlab does not take it. Declare "
+        "a job's own options with add_passthru_arg or add_file_arg.",
+        flag=flag,
+    )
 
 
 @cache

@@ -3,22 +3,23 @@
 import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
 from mrjob.compat import translate_jobconf
 from mrjob.conf import combine_jobconfs
-from mrjob.protocol import StandardJSONProtocol, TextProtocol
+from mrjob.protocol import PickleProtocol, StandardJSONProtocol, TextProtocol
 
 from mrlab.errors import InputError, JobError, warn
 from mrlab.host.jsontext import loads
-from mrlab.keys import KEY_FIELD_PARTITIONER, RANGE_PARTITIONER
+from mrlab.keys import KEY_FIELD_PARTITIONER, RANGE_PARTITIONER, is_by_first_item
 from mrlab.messages import tr
 from mrlab.planning import options
 from mrlab.planning.commands import Command
-from mrlab.planning.doubts import doubts
-from mrlab.planning.jobfile import JobFile
+from mrlab.planning.doubts import check_names
+from mrlab.planning.filters import filter_words
+from mrlab.planning.jobfile import JobFile, with_args
 from mrlab.planning.phases import Phase
 from mrlab.planning.scripts import Scripts
 from mrlab.planning.sidefiles import SideFile, SideFiles, clean_scripts
@@ -27,6 +28,7 @@ from mrlab.text import ReadableJSONProtocol
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 JAVA_CLASS = re.compile(r"aggregate|([a-z]\w*\.){2,}[A-Z]\w*")
 SPLIT_POINTS = "mapreduce.totalorderpartitioner.path"
+ALLOW_PRINT, ALLOW_UNSORTED = "mrlab.allow.print", "mrlab.allow.unsorted"
 BLOCK_SIZE = 128 * 2**20
 
 # Said outright, so that neither a cluster's defaults nor the machine's cores change a result.
@@ -53,7 +55,6 @@ class Program:
     sort_values: bool
     java: dict[str, Any]  # the Java classes and jars that the job names, by attribute
     overrides: list[str]  # the parts of mrjob's own task loop that the job replaces
-    doubts: list[str]  # likely causes, should a task fail
     is_scripts: bool = False  # it was made by mrlab.streaming
     shares_an_option: bool = False  # with mrjob itself
 
@@ -68,9 +69,13 @@ class Step:
     conf: dict[str, str]
     read_output: Callable[[bytes], tuple[Any, Any]]  # decodes a line of its part files
     split_points: tuple[bytes, ...] = ()  # once sampled: the first key of each later reducer
+    doubt: str = ""  # why a run must stop. The audit goes on, to show an example
 
     def has(self, phase: Phase) -> bool:
         return phase in self.description
+
+    def allows(self, setting: str) -> bool:
+        return self.conf.get(setting, "").lower() == "true"
 
     @property
     def reducers(self) -> int:
@@ -95,13 +100,15 @@ class Step:
 
     def _command(self, task: dict[str, str]) -> Command | None:
         patience = whole_number(self.conf, "mapreduce.task.timeout", default=600_000) / 1000
+        may_fail = self.conf.get("stream.non.zero.exit.is.failure", "").lower() == "false"
         if "pre_filter" in task:
-            return Command(["sh", "-c", task["pre_filter"]], is_filter=True, patience=patience)
+            words = filter_words(task["pre_filter"])
+            return Command(words, is_filter=True, may_fail=may_fail, patience=patience)
         if "command" not in task or JAVA_CLASS.fullmatch(task["command"]):
             return None
         return Command(
             shlex.split(task["command"]),
-            may_fail=self.conf.get("stream.non.zero.exit.is.failure", "").lower() == "false",
+            may_fail=may_fail,
             text_only=self.program.is_scripts,
             patience=patience,
         )
@@ -123,13 +130,13 @@ class Step:
 def make_plan(
     file: JobFile, args: Sequence[str], files: Mapping[str, SideFile], jobconf: Mapping[str, Any]
 ) -> list[Step]:
+    with file.blamed():
+        file = with_args(file, args)
     with file.blamed(), file.loaded() as module:
         job_class = getattr(module, file.class_name)
-        found = list(doubts(job_class, file.source))
-        for doubt in found:
-            warn(doubt)
+        check_names(job_class, [file.source, *file.helpers_sources()])
         job = options.parse(job_class, args)
-        program = _program(file, job, SideFiles(files), found)
+        program = _program(file, job, SideFiles(files))
         descriptions = [step.description(index) for index, step in enumerate(job.steps())]
         protocols = [job.internal_protocol() for _ in descriptions[1:]] + [job.output_protocol()]
         steps = [
@@ -137,26 +144,56 @@ def make_plan(
             for i, each in enumerate(descriptions)
         ]
         for step in steps:
-            _prepare(step)
+            _prepare(step, job)
     if not steps:
-        problem = tr(
-            "{job} has no mapper, reducer or steps(). Check the spelling.", job=file.class_name
+        raise JobError(
+            tr("{job} has no mapper, reducer or steps(). Check the spelling.", job=file.class_name)
         )
-        raise JobError("\n".join([problem, *found]))
-    return steps
+    return _with_doubts(steps) if program.sort_values else steps
 
 
-def _prepare(step: Step) -> None:
+def _prepare(step: Step, job: Any) -> None:
     for command in step.commands.values():
         clean_scripts(step.program.side_files, command.words)
-    if step.program.sort_values and step.has(Phase.COMBINER) and step.has(Phase.REDUCER):
-        warn(
+    if is_by_first_item(step.conf) and isinstance(job.internal_protocol(), PickleProtocol):
+        raise JobError(
             tr(
-                "On Hadoop a combiner undoes SORT_VALUES, so the reducer of {step} gets a key's "
-                "values in no fixed order. If it needs them sorted, remove the combiner.",
+                "by_first_item can't find the first item of a pickled key ({step}). Let the keys "
+                "travel as JSON: remove INTERNAL_PROTOCOL.",
                 step=step,
             )
         )
+
+
+def _with_doubts(steps: list[Step]) -> list[Step]:
+    """SORT_VALUES holds for all steps. If one of them keeps the order, it is meant for that one."""
+    reducing = [step for step in steps if step.has(Phase.REDUCER)]
+    undone = [step for step in reducing if _undoes_sort(step)]
+    doubts = {}
+    for step in undone:
+        problem = tr(
+            "On Hadoop a combiner undoes SORT_VALUES, so the reducer of {step} gets a key's "
+            "values in no fixed order. If it needs them sorted, remove the combiner.",
+            step=step,
+        )
+        if step.allows(ALLOW_UNSORTED):
+            continue
+        if len(undone) < len(reducing):
+            warn(problem)
+        else:
+            advice = tr(
+                "If {job} needs no order, remove SORT_VALUES, or set "
+                'jobconf={{"mrlab.allow.unsorted": True}}.',
+                job=step.program.file.class_name,
+            )
+            doubts[step.index] = f"{problem}\n{advice}"
+    return [replace(step, doubt=doubts.get(step.index, "")) for step in steps]
+
+
+def _undoes_sort(step: Step) -> bool:
+    """Hadoop cuts a combiner's lines as a reducer's, which takes the value out of the key."""
+    fields = step.conf.get("stream.num.reduce.output.key.fields", "1")
+    return step.has(Phase.COMBINER) and fields == "1"
 
 
 def _reader(protocol: Any, description: dict[str, Any]) -> Any:
@@ -180,7 +217,7 @@ def _read_or_text(read: Callable[[bytes], Any], line: bytes) -> Any:
         return TextProtocol().read(line)
 
 
-def _program(file: JobFile, job: Any, side_files: SideFiles, found: list[str]) -> Program:
+def _program(file: JobFile, job: Any, side_files: SideFiles) -> Program:
     for spec in [*job.files(), *job.dirs()]:
         side_files.add(spec)
     for spec in [*(job.options.upload_files or []), *(job.options.upload_dirs or [])]:
@@ -204,7 +241,6 @@ def _program(file: JobFile, job: Any, side_files: SideFiles, found: list[str]) -
         bool(job.sort_values()),
         {name: value for name, value in java.items() if value},
         [name for name in loops if getattr(job, name).__module__ != "mrjob.job"],
-        found,
         isinstance(job, Scripts),
         options.shares_an_option(job),
     )

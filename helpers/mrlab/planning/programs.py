@@ -23,7 +23,7 @@ for name in sys.argv[1:] or ["-"]:
 
 MISSING = deferred(
     "There is no program named {name} on the machine that runs the task. Check the spelling, and "
-    "install it. If it is a script of yours, send it with -files, or files= in Python."
+    "install it. If it is a script of yours, send it with files=."
 )
 MISSING_INTERPRETER = deferred(
     "The first line of {script} asks for {name}, and the machine that runs the task has no such "

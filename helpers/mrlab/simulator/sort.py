@@ -3,6 +3,7 @@
 import heapq
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain
 from operator import itemgetter
@@ -18,6 +19,7 @@ Run = list[tuple[bytes, list[bytes]]]  # keys in order, each with its values
 Comparator = Callable[[bytes], Any]  # from a key to what it sorts by
 
 PLAIN_NUMBER = re.compile(rb"-?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+)")
+ENDINGS = b'"]}),'  # what follows a number in a JSON key. Hadoop stops reading there
 
 
 def sort(groups: dict[bytes, Values], comparator: Comparator) -> list[tuple[bytes, Values]]:
@@ -68,19 +70,41 @@ def _rank(field: KeyField, key: bytes, separator: bytes) -> Any:
         )
     text = key[span]
     if "n" in field.flags:
-        return _number(text).copy_negate() if "r" in field.flags else _number(text)
+        digits = text.rstrip(ENDINGS)
+        number = _number(digits, text)
+        rank = number.copy_negate() if "r" in field.flags else number
+        return rank, None if digits == text else _Spelling(text)
     # The closing 1 puts "ab" before "a", as a reversed sort does.
     return [*(-byte for byte in text), 1] if "r" in field.flags else text
 
 
-def _number(text: bytes) -> Decimal:
-    if not PLAIN_NUMBER.fullmatch(text):
+@dataclass(frozen=True, eq=False)
+class _Spelling:
+    """Of a number with an ending. It is compared only with that of an equal number."""
+
+    text: bytes
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, _Spelling) and other.text == self.text:
+            return True
+        # To Hadoop, 1" is 1.0" and 1.00", but 1.0" is less than 1.00".
+        raise NotModelledError(
+            tr(
+                "KeyFieldBasedComparator's -n was given {text}, and the same number written in "
+                "another way. Hadoop may not take them as equal. Write all numbers in one way.",
+                text=excerpt(self.text.decode()),
+            )
+        )
+
+
+def _number(digits: bytes, text: bytes) -> Decimal:
+    if not PLAIN_NUMBER.fullmatch(digits):
         raise NotModelledError(
             tr(
                 "KeyFieldBasedComparator's -n was given {text}. Hadoop sorts only plain numbers "
-                "such as 12 or -0.5 correctly: no quotes, brackets, exponent, plus sign or "
-                "leading zeros.",
+                "such as 12 or -0.5 correctly: no exponent or leading zeros, and no quote, "
+                "bracket, space or plus sign in front.",
                 text=excerpt(text.decode(errors="replace")),
             )
         )
-    return Decimal(text.decode())
+    return Decimal(digits.decode())

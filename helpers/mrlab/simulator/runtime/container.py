@@ -4,6 +4,7 @@ import builtins
 import io
 import re
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from functools import lru_cache
@@ -12,10 +13,11 @@ from typing import Any
 
 from mrjob.compat import translate_jobconf_for_all_versions
 
-from mrlab.errors import warn
+from mrlab.errors import JobError, NotModelledError, warn
 from mrlab.host.patching import set_environment, spelled, swapped
 from mrlab.messages import tr
 from mrlab.planning.phases import Phase
+from mrlab.planning.plan import ALLOW_PRINT
 from mrlab.simulator.runtime.context import Context
 from mrlab.simulator.runtime.counters import Counters
 
@@ -39,6 +41,7 @@ def _variables(context: Context, phase: Phase, number: int, folder: str) -> dict
         "mapreduce.task.partition": number,
         "mapreduce.task.ismap": "false" if phase is Phase.REDUCER else "true",
         "mapreduce.task.output.dir": folder,
+        "mapreduce.input.fileinputformat.inputdir": context.input_uris,
     }
     if phase is not Phase.REDUCER:
         split = context.splits[number]
@@ -50,7 +53,7 @@ def _variables(context: Context, phase: Phase, number: int, folder: str) -> dict
     variables = {_variable(name): str(value) for name, value in conf.items()}
     for name, value in own.items():  # only these also come under their deprecated names
         variables |= dict.fromkeys(_all_spellings(name), str(value))
-    return variables | context.step.program.environment
+    return variables | {"TMPDIR": tempfile.gettempdir()} | context.step.program.environment
 
 
 @lru_cache
@@ -70,6 +73,14 @@ def _streams(context: Context, phase: Phase, counters: Counters) -> Iterator[Non
 
     def show(line: str) -> None:
         nonlocal printed
+        if context.step.allows(ALLOW_PRINT):
+            raise NotModelledError(
+                tr(
+                    "The simulator does not model printed lines as records ({step}). Run it with "
+                    'engine="hadoop".',
+                    step=context.step,
+                )
+            )
         printed = True
         print(line, file=stdout)
 
@@ -95,6 +106,22 @@ def _streams(context: Context, phase: Phase, counters: Counters) -> Iterator[Non
                     phase=phase,
                 )
             )
+
+
+def check_printed(context: Context, parts: list[bytes]) -> None:
+    """A step that prints, and yields nothing, must have meant the printed lines as its output."""
+    printers = [phase for phase in Phase if phase in context.warned]
+    printers = [phase for phase in printers if context.step.is_function(phase)]
+    if printers and not any(parts) and not context.schedule.in_background:
+        raise JobError(
+            tr(
+                "The {phase} of {step} printed lines, and the step's output is empty. Write "
+                "`yield key, value` for each record. For a note that is no record, write "
+                "print(..., file=sys.stderr).",
+                phase=printers[-1],
+                step=context.step,
+            )
+        )
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from typing import Any
 from mrjob.protocol import StandardJSONProtocol
 
 from mrlab.host.jsontext import ESCAPED, READABLE, loads, make_encoder, strict_loads
+from mrlab.planning.protocols import checked_write
 from mrlab.simulator.streaming import Codec, Framing, Group, Groups, Pair, Record
 from mrlab.text import ReadableJSONProtocol
 
@@ -29,6 +30,7 @@ class FastCodec(Codec):
     def __post_init__(self) -> None:
         self.reads_json = _quoter(self.read) and self.input_separator == b"\t"
         self.quote: Any = _quoter(self.write) if self.framing.separator == b"\t" else None
+        self.write = checked_write(self.write)
         if _quoter(self.read):
             self.read.__self__._loads = loads  # type: ignore[attr-defined]
 

@@ -2,24 +2,27 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from functools import partial
 from itertools import chain, count, repeat
 from operator import length_hint
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from mrlab.errors import JobError, MrlabError
 from mrlab.failure import explain
 from mrlab.inputs import InputFile
-from mrlab.planning.jobfile import MODULE
+from mrlab.keys import is_by_first_item
 from mrlab.planning.phases import Phase
+from mrlab.planning.protocols import checked_keys
+from mrlab.planning.starting import MODULE
 from mrlab.simulator.observer import Hook
 from mrlab.simulator.runtime.command import pipe
 from mrlab.simulator.runtime.container import container
 from mrlab.simulator.runtime.context import Context
+from mrlab.simulator.runtime.counters import Counters
 from mrlab.simulator.runtime.fastcodec import FastCodec
 from mrlab.simulator.runtime.places import FAILED, STOPPED, Place
-from mrlab.simulator.runtime.startup import make_job
+from mrlab.simulator.runtime.startup import make_job, task_args
 from mrlab.simulator.runtime.task import Task
 from mrlab.simulator.runtime.watchdog import (
     OutOfMemory,
@@ -31,6 +34,7 @@ from mrlab.simulator.sort import Run
 from mrlab.simulator.splits import Split
 from mrlab.simulator.streaming import Groups, Pair, Record, calls, reducer_input
 
+Output = TypeVar("Output")
 Calls = Iterator[Iterable[Pair]]  # what each call of the job's code gives
 
 
@@ -47,6 +51,11 @@ class FunctionTask(Task[Pair]):
         self.fraction_read: Callable[[], float] = lambda: 0
 
     def map(self, split: Split) -> Iterator[Pair]:
+        pairs = self._map_split(split)
+        is_checked = is_by_first_item(self.context.step.conf)
+        return checked_keys(pairs, self.codec.write) if is_checked else pairs
+
+    def _map_split(self, split: Split) -> Iterator[Pair]:
         if split.file.whole is not None and self.context.step.reads_whole_files:
             return self._pairs(self._call_on_file(split.file))
         if self.is_filtered:
@@ -126,16 +135,22 @@ class FunctionTask(Task[Pair]):
             reporter.refresh()
 
 
-@contextmanager
-def running_function(context: Context, phase: Phase, number: int) -> Iterator[FunctionTask]:
-    """Start a task, and turn whatever its code raises into a message for the student."""
-    program = context.step.program
-    task, path = FunctionTask(context, phase, number), str(program.file.path)
+def run_function(
+    context: Context, phase: Phase, number: int, work: Callable[[FunctionTask], Output]
+) -> tuple[Output, Counters]:
+    """Run a task, and turn whatever its code raises into a message for the student."""
+    step, task = context.step, FunctionTask(context, phase, number)
+    file, outputs = step.program.file, list[Output]()
+
+    def run(job: Any) -> None:
+        task.load(job)
+        outputs.append(work(task))
+        task.source, task.function = Place.SET_UP, None  # the rest of the file runs next
+
     with container(context, phase, number, task.counters) as folder:
         try:
-            with program.file.loaded(folder) as module:
-                task.load(make_job(getattr(module, program.file.class_name), context.step, phase))
-                yield task
+            make = partial(make_job, step=step, phase=phase)
+            file.run_task(folder, task_args(step, phase), make, run)
         except MrlabError:
             raise
         except OutOfMemory as error:
@@ -143,6 +158,8 @@ def running_function(context: Context, phase: Phase, number: int) -> Iterator[Fu
             cause = error.with_traceback(None)
             raise JobError(f"{task.headline(STOPPED)}\n{memory_message()}") from cause
         except (Exception, SystemExit) as error:
-            details = explain(error, path, task.function, getattr(task.output, "gi_frame", None))
-            raise JobError("\n".join([*program.doubts, task.headline(FAILED), details])) from error
+            last_yield = getattr(task.output, "gi_frame", None)
+            details = explain(error, str(file.path), task.function, last_yield)
+            raise JobError(f"{task.headline(FAILED)}\n{details}") from error
     context.reporter.report(phase, number, 1)
+    return outputs.pop(), task.counters

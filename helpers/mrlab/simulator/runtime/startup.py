@@ -16,9 +16,13 @@ from mrlab.planning.plan import Step
 DECLARERS = ("_add_basic_args", "_add_job_args", "_add_runner_args", "_add_step_args")
 
 
+def task_args(step: Step, phase: Phase) -> list[str]:
+    return [f"--step-num={step.index}", f"--{phase}", *step.program.args]
+
+
 def make_job(job_class: Any, step: Step, phase: Phase) -> Any:
     if step.program.shares_an_option:
-        return job_class([f"--step-num={step.index}", f"--{phase}", *step.program.args])
+        return job_class(task_args(step, phase))
     known = mrjobs_defaults() | {"step_num": step.index, f"run_{phase}": True}
     known |= {name: copy.copy(known[name]) for name in _changeable()}
     with ExitStack() as stack:

@@ -1,22 +1,25 @@
 """The kinds of task. Each reads a split or a run, and writes records."""
 
-from contextlib import AbstractContextManager, nullcontext
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
+from mrlab.errors import JobError
 from mrlab.planning.phases import Phase
 from mrlab.simulator.runtime.command import Cat, CommandTask
 from mrlab.simulator.runtime.context import Context
-from mrlab.simulator.runtime.function import running_function
+from mrlab.simulator.runtime.counters import Counters
+from mrlab.simulator.runtime.function import run_function
 from mrlab.simulator.runtime.task import Task
 
+Output = TypeVar("Output")
 
-def running(context: Context, phase: Phase, number: int) -> AbstractContextManager[Task[Any]]:
+
+def run_task(
+    context: Context, phase: Phase, number: int, work: Callable[[Task[Any]], Output]
+) -> tuple[Output, Counters]:
+    if context.step.doubt and not context.schedule.in_background:
+        raise JobError(context.step.doubt)
     if context.step.is_function(phase):
-        return running_function(context, phase, number)
-    kind = CommandTask if context.step.has(phase) else Cat
-    return nullcontext(kind(context, phase, number))
-
-
-def run_task(context: Context, phase: Phase, number: int, work: Any) -> Any:
-    with running(context, phase, number) as task:
-        return work(task), task.counters
+        return run_function(context, phase, number, work)
+    task = (CommandTask if context.step.has(phase) else Cat)(context, phase, number)
+    return work(task), task.counters
