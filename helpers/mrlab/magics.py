@@ -1,13 +1,19 @@
 """The notebook's door: `import mrlab` adds the cell magics, such as %%job and %%hadoop."""
 
-from functools import partial
+import os
+import sys
+from functools import partial, update_wrapper
+from pathlib import Path
 from typing import Any
 
 from IPython.core.getipython import get_ipython
+from IPython.core.magic_arguments import parse_argstring
 
 from mrlab.errors import InputError
+from mrlab.host.punctuation import check_punctuation, punctuation_advice
 from mrlab.messages import tr
 from mrlab.planning import history
+from mrlab.planning.cellfiles import edits_kept
 
 
 def register() -> None:
@@ -58,8 +64,22 @@ def register() -> None:
         shell.register_magic_function(magic, "cell")
         name = f"%{magic.__name__}"  # IPython looks for this when %% is not on the first line
         shell.register_magic_function(partial(_misplaced, f"%{name}"), "line", name)
+    plain = shell.magics_manager.registry["OSMagics"].writefile
+    writefile = update_wrapper(partial(_writefile, plain, shell), plain)  # it keeps IPython's help
+    shell.register_magic_function(writefile, "cell", "writefile")
     history.look_at(shell.user_ns)
     shell.events.register("post_run_cell", _after_cell)
+    shell.events.register("post_run_cell", _explain_punctuation)
+
+
+def _writefile(plain: Any, shell: Any, line: str, cell: str) -> None:
+    """IPython's %%writefile, but what was changed in the file is not lost."""
+    options = parse_argstring(plain, line)
+    path = Path(os.path.expanduser(options.filename.strip("'\"")))  # noqa: PTH111  as IPython does
+    with edits_kept(path, cell, options.append, Path(shell.profile_dir.location, "mrlab-written")):
+        plain(line, cell)
+    if not options.append:  # or else the cell may start in the middle of a string
+        check_punctuation(path.name, "\n" + cell)  # so that the line numbers are the cell's
 
 
 def _misplaced(magic: str, line: str) -> None:
@@ -83,6 +103,12 @@ def _after_cell(result: Any) -> None:
             shell.user_ns[old.name] = old.value = withdrawn(old.value)
 
 
+def _explain_punctuation(result: Any) -> None:
+    """This shows below Python's own error, which is in English and does not say what to type."""
+    if result and (advice := punctuation_advice(result.error_before_exec or result.error_in_exec)):
+        print(advice, file=sys.stderr)
+
+
 def load_ipython_extension(shell: Any) -> None:
-    """IPython calls this when it meets %%job before `import mrlab`, as after a restart."""
+    """IPython calls this as a kernel starts, so all of this works before `import mrlab` too."""
     register()

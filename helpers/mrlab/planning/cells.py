@@ -10,14 +10,19 @@ from typing import Any, NoReturn
 from mrjob.job import MRJob
 
 from mrlab.errors import InputError, JobError
+from mrlab.host.punctuation import check_punctuation
 from mrlab.messages import tr
+from mrlab.planning.cellfiles import (
+    HEADER,
+    JAVA_HEADER,
+    is_as_written,
+    write_source,
+    written_by_a_cell,
+)
 from mrlab.planning.history import names_defined
 from mrlab.planning.javafile import JavaFile
 from mrlab.planning.jobfile import OWN_FILE, JobFile, with_job_class
 
-# It takes the place of the line %%job, so the file's line numbers are the cell's.
-HEADER = "# Written by a %%job cell. Edit the cell: running it again replaces this file.\n"
-JAVA_HEADER = "// Written by a %%java cell. Edit the cell: running it again replaces this file.\n"
 GUARD = '\n\nif __name__ == "__main__":\n    {}.run()\n'
 
 
@@ -37,7 +42,7 @@ def _removed_on_failure(names: Iterable[str]) -> Iterator[None]:
         yield
     except BaseException:
         for name in names:
-            if written_by_a_cell(Path(name)):  # it holds an older text of this cell
+            if is_as_written(Path(name)):  # it holds an older text of this cell
                 Path(name).unlink()
         raise
 
@@ -56,8 +61,7 @@ def _write_job(cell: str, file_name: str) -> type:
                 file=path.name,
             )
         )
-    path.write_text(source, encoding="utf-8")
-    file = replace(file, path=path, source=source)
+    file = replace(file, path=path, source=write_source(path, source))
     with file.blamed(), file.loaded() as module:
         job_class = getattr(module, file.class_name)
     setattr(job_class, OWN_FILE, file)  # another notebook may write a job of the same name
@@ -83,6 +87,7 @@ def define_java(cell: str, line: str = "") -> type:
     with _removed_on_failure([f"{name}.java"]):
         if line:
             raise InputError(tr("%%java takes nothing. Its file is named after its class."))
+        check_punctuation(f"{name}.java", file.source)
         return _write_java(replace(file, path=Path(f"{name}.java").absolute(), class_name=name))
 
 
@@ -96,16 +101,7 @@ def _write_java(file: JavaFile) -> type:
                 file=path.name,
             )
         )
-    path.write_text(file.source, encoding="utf-8")
-    return stand_in(file)
-
-
-def written_by_a_cell(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    marks = tuple(header.strip().encode() for header in (HEADER, JAVA_HEADER))
-    with path.open("rb") as file:
-        return file.read(max(map(len, marks))).startswith(marks)
+    return stand_in(replace(file, source=write_source(path, file.source)))
 
 
 def stand_in(file: JobFile) -> type:
@@ -127,10 +123,10 @@ class WithdrawnFile(JobFile):
 
 
 def withdrawn(value: Any) -> Any:
-    """What takes the place of a job whose cell has failed. Its file is removed."""
+    """What takes the place of a job whose cell has failed. Its file is removed, unless edited."""
     file = vars(value).get(OWN_FILE) if isinstance(value, type) else None
     if not isinstance(file, JobFile):
         return value
-    if written_by_a_cell(file.path) and file.path.read_text(encoding="utf-8") == file.source:
+    if is_as_written(file.path) and file.path.read_bytes() == file.source.encode():
         file.path.unlink()
     return stand_in(WithdrawnFile(file.path, file.source, value.__name__))
