@@ -3,13 +3,16 @@
 `pytest tests/exercises/test_checks.py -k lab03` tests one lab.
 """
 
+import pickle
 import runpy
+import shutil
 import subprocess
 import sys
 import threading
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from hypothesis import given
@@ -18,9 +21,11 @@ from hypothesis import strategies as st
 from mrlab import MrlabError
 from mrlab.exercises import Call, Case, Exercise, apart, check, check_cases, hint, solution
 from mrlab.exercises.attempts import defined
-from mrlab.exercises.catalogue import Lab, public_labs
+from mrlab.exercises.catalogue import Lab, labs_in, public_labs
 from mrlab.exercises.judge import judge
+from mrlab.exercises.pickling import pickled
 from mrlab.exercises.values import pair_differences, plain, same, value_differences
+from releases import RELEASES, Release
 
 TESTS = Path(__file__).parents[1]
 EXAMPLE = Lab(TESTS / "example_lab" / "42-example.py")
@@ -218,14 +223,94 @@ def test_what_a_right_answer_prints_is_shown(example, capsys):
     assert capsys.readouterr().out == shown
 
 
-@pytest.mark.parametrize("held", [threading.Lock(), None], ids=["a lock", "a cached helper"])
-def test_an_answer_that_cant_be_copied_is_still_checked(example, capsys, held):
-    code = "from functools import cache\n@cache\ndef minus(n): return -n\n"
-    code += "def best(c, n): return sorted(c, key=lambda w: (minus(c[w]), w, held))[:n]"
-    with defined(code, "best") as best:
-        best.__globals__["held"] = held
+CACHED = """\
+from functools import cache
+@cache
+def minus(n): return n and minus(n - 1) - 1
+def best(c, n): return sorted(c, key=lambda w: (minus(c[w]), w, held))[:n]"""
+
+
+def test_an_answer_with_a_lock_and_a_cached_helper_is_checked_within_limits(
+    example, monkeypatch, capsys
+):
+    with defined(CACHED, "best") as best:
+        best.__globals__["held"] = threading.RLock()
         check("42-ties", best)
     assert capsys.readouterr().out.startswith("Correct")
+    monkeypatch.setattr(apart, "CALL_SECONDS", 1)
+    with defined(CACHED.replace("n - 1", "sum(iter(int, 1))"), "best") as best:
+        best.__globals__["held"] = threading.Lock()
+        check("42-ties", best)
+    assert "stopped after 1 second" in capsys.readouterr().out
+
+
+def test_an_answer_that_cant_be_copied_is_not_run_and_the_cause_is_named(example):
+    with defined(CACHED.replace("n and", "next(held) and"), "best") as best:
+        best.__globals__["held"] = held = (n for n in [7])
+        with pytest.raises(MrlabError, match="held can't be copied there: .*generator"):
+            check("42-ties", best)
+    assert next(held) == 7
+
+
+def test_an_answer_that_cant_be_loaded_in_the_other_process_names_the_cause(example, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gone", module := ModuleType("gone"))
+    exec("def best(c, n): return []", vars(module))
+    with pytest.raises(MrlabError, match="can't be copied: .*No module named 'gone'"):
+        check("42-ties", module.best)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("commit", RELEASES)
+def test_a_courses_copies_of_a_releases_labs_still_judge(commit, tmp_path):
+    root = Release.unpack(commit, tmp_path).root
+    labs = labs_in(root / "notebooks" / "source")
+    for lab in labs:
+        if (cases := root / "helpers/mrlab/exercises" / lab.definitions.name).exists():
+            shutil.copy(cases, lab.definitions)
+        exercises = pickle.loads(pickled(lab.exercises))
+        assert set(exercises) == set(names(lab))
+        for name, exercise in exercises.items():
+            if ruled := [case for case in exercise.cases if case.rule]:  # these use the library
+                short = replace(exercise, cases=[exercise.cases[0], *ruled[-1:]], audit=False)
+                assert (found := verdict(lab, name, lab.cell(name).solution, short)).is_correct, (
+                    found
+                )
+    assert len(labs) > 10
+
+
+@each_lab(LABS)
+def test_a_labs_exercises_can_be_copied_to_the_process_of_a_check(lab):
+    assert pickle.loads(pickled(lab.exercises)).keys() == lab.exercises.keys()
+
+
+@pytest.mark.parametrize("name", ["42-ties", "42-mean-length"])
+def test_a_private_exercises_starter_is_not_tried(name):
+    cell, exercise = EXAMPLE.cell(name), EXAMPLE.exercise(name)
+    exercise = replace(exercise, cases=exercise.cases[:1])
+    touched = cell.starter.replace("...", "1", 1).replace("[:n]", "[:1]")
+    for code, said in (cell.starter, "Not tried yet"), (touched, "Incorrect"):
+        with defined(code, cell.defines) as answer, pytest.raises(MrlabError, match=f"^{said}"):
+            check_cases(exercise, answer, starter=cell.starter)
+
+
+@pytest.mark.parametrize(
+    ("code", "is_refused"),
+    [
+        ("def best(c, n): return sorted(c)", True),
+        ("order = sorted\ndef best(c, n): return order(c)", True),
+        (
+            "import functools\n@functools.cache\ndef f(c): return sorted(c)\n"
+            "def best(c, n): return f(c)",
+            True,
+        ),
+        ("def sorted(c): return list(c)\ndef best(c, n): return sorted(c)", False),
+        ("def best(sorted, n): return list(sorted)  # Not sorted()", False),
+    ],
+)
+def test_a_call_can_forbid_a_function(code, is_refused):
+    case = Call("it", ["a", 1], expect=["a"], forbids=["sorted"])
+    found = verdict(EXAMPLE, "42-ties", code, Exercise("42-x", cases=[case]))
+    assert ("says not to use sorted" in found.details) == is_refused != found.is_correct
 
 
 def test_arguments_are_shown_as_they_are_passed():

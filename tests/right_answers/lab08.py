@@ -23,10 +23,10 @@ RIGHT = {
     "08-range": [
         {
             "(int(words), int(words))": "[int(words)]",
-            "lows, highs = zip(*values, strict=True)\n        yield play, (": (
+            "lows, highs = zip(*values)\n        yield play, (": (
                 "lows = highs = sum(values, [])\n        yield play, ("
             ),
-            "lows, highs = zip(*values, strict=True)": "lows = highs = sum(values, [])",
+            "lows, highs = zip(*values)": "lows = highs = sum(values, [])",
         },
     ],
     "08-in-mapper-mean": [

@@ -1,5 +1,23 @@
 """Answers that are right in another way, and the mutants that are right too, with the reason."""
 
+COMPOSITE_KEY = """%%job
+from mrjob.job import MRJob
+class ExitPages(MRJob):
+    last = None
+    def mapper(self, _, line):
+        visitor, second, page = line.split()
+        yield (visitor, second.zfill(12)), page
+    def reducer(self, key, pages):
+        visitor, second = key[0], int(key[1])
+        if self.last and (self.last[0][0] != visitor or second - self.last[0][1] > 1800):
+            yield self.last
+        self.last = (visitor, second), next(pages)
+    def reducer_final(self):
+        if self.last:
+            yield self.last
+    JOBCONF = {"mapreduce.job.reduces": 1}
+"""
+
 RIGHT = {
     "12-split-points": [{"i * len(keys) // reducers": "int(len(keys) * i / reducers)"}],
     "12-largest-first": [
@@ -13,7 +31,8 @@ RIGHT = {
         },
     ],
     "12-exit-pages": [
-        {"sortable(int(second))": "second.zfill(12)", "from_sortable(text)": "int(text)"}
+        {"sortable(int(second))": "second.zfill(12)", "from_sortable(text)": "int(text)"},
+        COMPOSITE_KEY,
     ],
 }
 EQUIVALENT = {

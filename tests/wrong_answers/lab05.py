@@ -33,6 +33,10 @@ WRONG = {
     ],
     "05-each-chapter": [
         (
+            {"    def mapper(": '    JOBCONF = {"mapreduce.job.reduces": 3}\n    def mapper('},
+            "sets its own number",
+        ),
+        (
             {"ranked[: self.options.top]": "counts.most_common(self.options.top)"},
             "Counter.most_common",
         ),

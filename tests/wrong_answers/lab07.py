@@ -27,6 +27,13 @@ for token in seen:
     print(token + "\\t" + min(seen[token])[1])
 """
 
+GROUPBY = """\
+{}
+def count_postings(lines):
+    for token, group in {}(lines, lambda line: line.split("\\t")[0]):
+        yield token + "\\t" + str(len(list(group)))
+"""
+
 WRONG = {
     "07-best-song": [
         (LOOP, "the last token too"),
@@ -45,6 +52,8 @@ WRONG = {
         ({"if count:": "if True:"}, "when there was none"),
         ({'line.split("\\t")': "line.split()"}, "the whole text before the tab"),
         (COUNTER, "in a dict or a Counter"),
+        (GROUPBY.format("import itertools", "itertools.groupby"), "not to use groupby"),
+        (GROUPBY.format("from itertools import groupby as runs", "runs"), "not to use groupby"),
     ],
     "07-boolean": [
         ({"set.intersection": "set.union"}, "AND between clauses"),

@@ -14,7 +14,7 @@ WRONG = {
         (
             {
                 "(int(words), int(words))": "int(words)",
-                "lows, highs = zip(*values, strict=True)\n        yield play, (": (
+                "lows, highs = zip(*values)\n        yield play, (": (
                     "lows = highs = list(values)\n        yield play, ("
                 ),
             },

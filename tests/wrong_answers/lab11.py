@@ -8,6 +8,22 @@ PLANE_COMES_LAST = """\
         values = []
 """
 
+ONE_KEY = """\
+%%job
+from collections import Counter
+from mrjob.job import MRJob
+class Seats(MRJob):
+    def mapper(self, _, line):
+        yield None, line.split(",")
+    def reducer(self, _, rows):
+        rows, total = [row for row in rows if row[0] != "NA"], Counter()
+        seats = {tailnum: int(value) for tailnum, value in rows if value.isdigit()}
+        for tailnum, value in rows:
+            if tailnum in seats and not value.isdigit():
+                total[value] += seats[tailnum]
+        yield from total.items()
+"""
+
 WRONG = {
     "11-airline-names": [
         ({"file.read().splitlines()": "file"}, "remove the newline"),
@@ -25,5 +41,6 @@ WRONG = {
         ({"in rows[False]:": "in set(rows[False]):"}, "Does every flight count"),
         ({"in rows[True]:": "in rows[True] or [0]:"}, "leave out a flight with no plane"),
         ({"        rows = {True: [], False: []}\n": PLANE_COMES_LAST}, "fails"),
+        (ONE_KEY, "a job with two steps"),
     ],
 }

@@ -16,5 +16,15 @@ WRONG = {
         ({"sortable(int(second))": "int(second)", "from_sortable(text)": "text"}, "10 is before 9"),
         ({"> 1800": ">= 1800"}, "more than 1,800"),
         ({"last_second is not None and": "last_second and"}, "also at second 0"),
+        ({"in requests": "in sorted(requests)"}, "order itself"),
+        (
+            {
+                "SORT_VALUES = True": "",
+                "sortable(int(second))": "int(second)",
+                "from_sortable(text)": "text",
+                "in requests": "in sorted(requests)",
+            },
+            "order itself",
+        ),
     ],
 }

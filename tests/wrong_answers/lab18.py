@@ -9,6 +9,14 @@ WRONG = {
     "18-two-shuffles": [
         ({"yield key[1], 1": "yield key[1], len(list(values))"}, "count once for a page"),
         ({"users >= 2": "users == 2"}, "two users or more"),
+        (
+            {
+                "reducer=self.distinct), MRStep(": "",
+                "yield line.split(), None": "yield line.split()[::-1]",
+                "sum(values)": "len(set(values))",
+            },
+            "a job with two steps",
+        ),
     ],
     "18-count-shuffles": [
         ({"if not by_key:": "if name:"}, "still partitioned by key"),

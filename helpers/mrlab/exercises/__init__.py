@@ -1,14 +1,13 @@
 """Check an answer, ask for a hint, or read the solution. docs/authoring.md tells how to add one."""
 
-from contextlib import closing
 from typing import Any
 
 from mrlab.errors import InputError
 from mrlab.exercises.apart import attempts_apart
 from mrlab.exercises.catalogue import find_lab
-from mrlab.exercises.judge import assess, judge, refuse_java
+from mrlab.exercises.judge import judge, judge_cases
 from mrlab.exercises.model import Call, Case, Exercise
-from mrlab.exercises.screen import left_over
+from mrlab.exercises.screen import left_over, with_runs
 from mrlab.messages import plural, tr
 
 __all__ = ["Call", "Case", "Exercise", "check", "check_cases", "hint", "solution"]
@@ -21,19 +20,26 @@ def check(name: str, answer: Any, *, strict: bool = False) -> None:
     """
     lab = find_lab(name)
     exercise = lab.exercise(name)
-    verdict = left_over(name, answer) or judge(exercise, lab.cell(name), answer, attempts_apart)
+    verdict = left_over(name, answer) or with_runs(
+        name, answer, judge(exercise, lab.cell(name), answer, attempts_apart)
+    )
     verdict.announce(strict)
 
 
-def check_cases(exercise: Exercise, answer: Any) -> None:
-    """A strict check for a teacher's own assignment, whose cases are written out in its cell."""
+def check_cases(exercise: Exercise, answer: Any, *, starter: str = "") -> None:
+    """A strict check for a teacher's own assignment, whose cases are written out in its cell.
+
+    `starter` is the text that the answer's cell had at first.
+    """
     if any(case.expect is ... for case in exercise.cases):
         raise InputError(
             tr("{name}: with no solution to ask, every case needs expect=...", name=exercise.name)
         )
-    refuse_java(exercise.name, answer)
-    with closing(attempts_apart(exercise, exercise.cases, answer)) as seen:
-        verdict = left_over(exercise.name, answer) or assess(exercise, exercise.cases, seen)
+    verdict = left_over(exercise.name, answer) or with_runs(
+        exercise.name,
+        answer,
+        judge_cases(exercise, exercise.cases, answer, starter, attempts_apart),
+    )
     verdict.announce(strict=True)
 
 

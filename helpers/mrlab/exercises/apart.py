@@ -1,10 +1,10 @@
 """Try an answer in a process of its own, so that an endless one can't take the notebook with it."""
 
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
+from mrlab.errors import InputError
 from mrlab.exercises.attempts import Attempt, Ending, attempts
 from mrlab.exercises.candidate import (
     Candidate,
@@ -15,7 +15,10 @@ from mrlab.exercises.candidate import (
     started,
 )
 from mrlab.exercises.model import BaseCase, Case, Exercise
+from mrlab.exercises.pickling import pickled
+from mrlab.exercises.uses import globals_used
 from mrlab.host.memory import MB, memory_limit
+from mrlab.messages import tr
 from mrlab.planning.cells import stand_in
 from mrlab.planning.jobfile import locate
 
@@ -30,17 +33,31 @@ def attempts_apart(
     copy = stand_in(locate(answer)) if isinstance(answer, type) else answer
     work = partial(_try, exercise, cases, copy)
     limits = [JOB_SECONDS if isinstance(case, Case) else CALL_SECONDS for case in cases]
-    with ExitStack() as stack:
+    try:
+        with started(work, min(MEGABYTES, memory_limit() // MB // 2)) as candidate:
+            for seconds in limits + [AUDIT_SECONDS] * len(exercise.audited):
+                candidate.allow(seconds)
+                yield next_attempt(candidate)
+    except NotStartedError:
+        _name_the_obstacle(answer)
+        raise
+
+
+def _name_the_obstacle(answer: Any) -> None:
+    """The variable that only this process can have, such as a connection to a database."""
+    used = globals_used(answer).items()
+    for name, value in sorted(used, key=lambda item: callable(item[1])):  # helpers come last
         try:
-            candidate = stack.enter_context(
-                started(work, min(MEGABYTES, memory_limit() // MB // 2))
-            )
-        except NotStartedError:  # it uses something that only this process has, such as a lock
-            yield from attempts(exercise, cases, answer)
-            return
-        for seconds in limits + [AUDIT_SECONDS] * len(exercise.audited):
-            candidate.allow(seconds)
-            yield next_attempt(candidate)
+            pickled(value)
+        except Exception as error:  # an object may raise anything as it is pickled
+            raise InputError(
+                tr(
+                    "A check runs your answer in another process, and {name} can't be copied "
+                    "there: {error}. Create {name} inside the function that uses it.",
+                    name=name,
+                    error=error,
+                )
+            ) from None
 
 
 def _try(exercise: Exercise, cases: Sequence[BaseCase], answer: Any, send: Send) -> None:

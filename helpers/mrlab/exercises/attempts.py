@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 from mrlab.auditing import audit_job
 from mrlab.errors import JobError, MrlabError
 from mrlab.exercises.answers import code_of, is_job
-from mrlab.exercises.model import BaseCase, Case, Exercise
+from mrlab.exercises.model import BaseCase, Call, Case, Exercise
 from mrlab.exercises.texts import prints_text, read_like
+from mrlab.exercises.uses import library_names
 from mrlab.exercises.values import plain
 from mrlab.host.patching import silence
 from mrlab.inputs import lines
@@ -110,6 +111,9 @@ def _attempt(answer: Any, case: BaseCase) -> Attempt:
     except (Exception, SystemExit) as error:
         return raised(error, _describe(error, answer))
     tried = Attempt(output, is_text=isinstance(case, Case) and prints_text(answer))
+    for name in case.forbids if isinstance(case, Call) else ():
+        if name in library_names(answer):
+            return tried._replace(complaint=tr("But the task says not to use {name}.", name=name))
     try:
         return tried._replace(complaint=(case.rule and case.rule(result)) or "")
     except Exception as error:  # a rule may count on output of the right shape

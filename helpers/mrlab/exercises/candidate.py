@@ -18,8 +18,10 @@ import psutil
 
 from mrlab.errors import MrlabError
 from mrlab.exercises.pickling import pickled
+from mrlab.host.lifeline import Start, lifeline
 from mrlab.host.memory import MB
 from mrlab.host.processes import end_family, family_memory
+from mrlab.host.sandbox import Sandbox
 from mrlab.messages import plural, tr
 
 ORDER, REPORT = "order.pickle", "report.txt"
@@ -47,11 +49,14 @@ class UnfinishedError(MrlabError):
 
 @dataclass
 class Candidate:
-    process: psutil.Popen
+    process: subprocess.Popen[bytes]
     report: TextIO
     megabytes: int
     seconds: float = 0
     deadline: float = 0
+
+    def __post_init__(self) -> None:
+        self.watched = psutil.Process(self.process.pid)
 
     def allow(self, seconds: float) -> None:
         self.seconds, self.deadline = seconds, time.monotonic() + seconds
@@ -79,7 +84,7 @@ class Candidate:
                     "It was stopped after {count} seconds. Look for a loop that never ends.",
                 )
             )
-        if family_memory(self.process) > self.megabytes * MB:
+        if family_memory(self.watched) > self.megabytes * MB:
             raise UnfinishedError(
                 tr(
                     "It was stopped at {megabytes:,} MB of memory. "
@@ -89,19 +94,21 @@ class Candidate:
             )
 
     def stop(self) -> None:
-        end_family(self.process)
+        end_family(self.watched)
         self.process.wait()
 
 
 @contextmanager
-def started(work: Work, megabytes: int, cwd: Path | None = None) -> Iterator[Candidate]:
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+def started(
+    work: Work, megabytes: int, cwd: Path | None = None, sandbox: Sandbox | None = None
+) -> Iterator[Candidate]:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, lifeline() as start:
         try:
             Path(folder, ORDER).write_bytes(pickle.dumps(sys.path) + pickled(work))
         except Exception as error:  # an object may raise anything as it is pickled
             raise NotStartedError(tr("The answer can't be copied: {error}", error=error)) from error
         with Path(folder, REPORT).open("w+", encoding="ascii") as report:
-            candidate = Candidate(_start(folder, cwd), report, megabytes)
+            candidate = Candidate(_start(start, folder, cwd, sandbox), report, megabytes)
             try:
                 _wait_until_ready(candidate)
                 yield candidate
@@ -109,17 +116,20 @@ def started(work: Work, megabytes: int, cwd: Path | None = None) -> Iterator[Can
                 candidate.stop()
 
 
-def _start(folder: str, cwd: Path | None) -> psutil.Popen:
+def _start(
+    start: Start, folder: str, cwd: Path | None, sandbox: Sandbox | None
+) -> subprocess.Popen[bytes]:
     variables = {
         "PYTHONHASHSEED": "0",  # the order of a set is the same in the lab and in marking
         "TMPDIR": folder,  # a stopped job leaves nothing behind
         "MRLAB_PROGRESS": "0",
         "MPLBACKEND": "Agg",
     }
-    return psutil.Popen(
-        [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", folder],
+    command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", folder]
+    return start(
+        sandbox.command(command, cwd or Path(folder), Path(folder)) if sandbox else command,
         cwd=cwd,
-        env=os.environ | variables,
+        env={**(sandbox.variables if sandbox else os.environ), **variables},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
@@ -129,21 +139,27 @@ def _start(folder: str, cwd: Path | None) -> psutil.Popen:
 def _wait_until_ready(candidate: Candidate) -> None:
     candidate.allow(SECONDS_TO_START)
     try:
-        candidate.receive()
+        _, error = candidate.receive()
     except UnfinishedError:
         raise NotStartedError(tr("The process that runs an answer did not start.")) from None
+    if error:
+        raise NotStartedError(tr("The answer can't be copied: {error}", error=error))
 
 
 def serve() -> None:
     """The life of the process."""
     folder = Path(sys.argv[1])
-    with (folder / ORDER).open("rb") as order:
-        sys.path[:] = pickle.load(order)  # the answer may use a module beside the notebook
-        work = pickle.load(order)
     with (folder / REPORT).open("a", encoding="ascii", buffering=1) as report:
 
         def send(event: Event, data: Any) -> None:
             report.write(f"{(event.value, data)!a}\n")
 
-        send(Event.READY, None)
-        work(send)
+        try:
+            with (folder / ORDER).open("rb") as order:
+                sys.path[:] = pickle.load(order)  # the answer may use a module beside the notebook
+                work = pickle.load(order)
+        except Exception as error:  # such as a module whose file is gone
+            send(Event.READY, repr(error))
+        else:
+            send(Event.READY, None)
+            work(send)

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import textwrap
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -32,18 +32,27 @@ def judge(exercise: Exercise, cell: AnswerCell, answer: Any, trier: Trier = atte
                 code=cell.defines,
             )
         )
-    refuse_java(cell.name, answer)
-    tree = _syntax(answer, cell)
-    untouched = _is_starter(tree, cell)
-    if untouched and cell.is_job:
-        return not_tried(cell.name)
-    cases = [with_expectation(case, cell) for case in exercise.cases]
+    cases = (with_expectation(case, cell) for case in exercise.cases)
+    return judge_cases(exercise, cases, answer, cell.starter, trier)
+
+
+def judge_cases(
+    exercise: Exercise, cases: Iterable[BaseCase], answer: Any, starter: str, trier: Trier
+) -> Verdict:
+    """The verdict, on cases that each have their expected output."""
+    name = exercise.name
+    refuse_java(name, answer)
+    tree = _syntax(answer)
+    untouched = _is_starter(tree, starter)
+    if untouched and isinstance(answer, type):
+        return not_tried(name)
+    cases = list(cases)
     with closing(trier(exercise, cases, answer)) as seen:
         verdict = assess(exercise, cases, seen)
     if verdict.is_correct:
         return verdict
     if untouched:  # judged only now, since the work may be in a helper function
-        return not_tried(cell.name)
+        return not_tried(name)
     if any(isinstance(node, ast.Expr) and ast.unparse(node) == "..." for node in ast.walk(tree)):
         return incorrect(verdict.details, tr("Your code still has a ... to fill in."))
     return verdict
@@ -61,8 +70,8 @@ def refuse_java(name: str, answer: Any) -> None:
         )
 
 
-def _syntax(answer: Any, cell: AnswerCell) -> ast.Module:
-    if cell.is_job:
+def _syntax(answer: Any) -> ast.Module:
+    if isinstance(answer, type):
         file = locate(answer)
         return ast.parse(file.script if isinstance(file, ScriptFile) else file.source)
     with suppress(OSError, TypeError, SyntaxError):  # not every callable has source
@@ -72,13 +81,13 @@ def _syntax(answer: Any, cell: AnswerCell) -> ast.Module:
 
 def is_untouched(code: str, cell: AnswerCell) -> bool:
     with suppress(SyntaxError, ValueError):
-        return not code.strip() or _is_starter(parse(code), cell)
+        return not code.strip() or _is_starter(parse(code), cell.starter)
     return False
 
 
-def _is_starter(tree: ast.Module, cell: AnswerCell) -> bool:
+def _is_starter(tree: ast.Module, starter: str) -> bool:
     """Whether the code holds nothing that the starter lacks. Comments and layout don't count."""
-    given = set(map(_without_prose, parse(cell.starter).body))
+    given = set(map(_without_prose, parse(starter).body))
     own = [node for node in tree.body if not ast.unparse(node).startswith("if __name__ ==")]
     return bool(own) and all(_without_prose(node) in given for node in own)
 

@@ -3,13 +3,17 @@
 from typing import Any
 
 from mrlab.exercises import Case, Exercise
+from mrlab.exercises.model import Rule
 from mrlab.messages import tr
 
 
-def uses_three_reducers(result: Any) -> str | None:
-    if len(result.parts) != 3:
-        return tr("But the job sets its own number of reducers. Remove that setting.")
-    return None
+def keeps_reducers(given: int) -> Rule:
+    def rule(result: Any) -> str | None:
+        if len(result.parts) != given:
+            return tr("But the job sets its own number of reducers. Remove that setting.")
+        return None
+
+    return rule
 
 
 EXERCISES = [
@@ -100,6 +104,7 @@ EXERCISES = [
                 "001\tb a b c\n002\tc",
                 args=["--top", 2],
                 expect={"001": [("b", 2), ("a", 1)], "002": [("c", 1)]},
+                rule=keeps_reducers(1),
                 tip="Does each chapter get one list, by count descending, then by word?",
             ),
             Case(
@@ -114,7 +119,7 @@ EXERCISES = [
                 args=["--top", 1],
                 jobconf={"mapreduce.job.reduces": 3},
                 tip="Do you count all the lines of a chapter before you drop any word?",
-                rule=uses_three_reducers,
+                rule=keeps_reducers(3),
             ),
             Case(
                 "a chapter with no words, and one with fewer than N",

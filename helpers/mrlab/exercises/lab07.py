@@ -63,6 +63,7 @@ EXERCISES = [
                 "the example",
                 [["moon\ts1", "moon\ts2", "sea\ts1"]],
                 expect=["moon\t2", "sea\t1"],
+                forbids=["groupby"],
                 tip="Do you yield strings? Does each token start a new count, "
                 "and do you yield the last group too?",
             ),

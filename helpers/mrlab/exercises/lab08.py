@@ -1,13 +1,12 @@
 """The exercises of lab 08."""
 
-import random
 from collections.abc import Iterable
-from contextlib import suppress
 
 from mrlab.exercises import Case, Exercise
 from mrlab.exercises.model import Rule
+from mrlab.exercises.rules import relies_on_the_shuffle
 from mrlab.messages import tr
-from mrlab.result import FRAMEWORK, Result, finished
+from mrlab.result import FRAMEWORK, Result
 
 ONE_MAP = {"mapreduce.job.maps": 1}
 CAST = "HAMLET, HORATIO, OSRIC, OPHELIA, LAERTES, KING CLAUDIUS, QUEEN GERTRUDE, GHOST"
@@ -56,29 +55,6 @@ def sorts_in_the_shuffle(result: Result) -> str | None:
     if counter(result, "Reduce input groups") <= len(result.pairs):
         return tr("But the shuffle did not sort the values. Set SORT_VALUES.")
     return None
-
-
-def relies_on_the_shuffle(rows: str) -> Rule:
-    """A reducer that is right in whatever order its values come must be ordering them itself."""
-
-    def rule(result: Result) -> str | None:
-        lines, file = rows.splitlines(), finished(result).steps[0].step.program.file
-        orders = [random.Random(seed).sample(lines, len(lines)) for seed in range(5)]
-        # An error, too, shows that the reducer needs its values in order.
-        with suppress(Exception), file.loaded() as module:
-            job_class = getattr(module, file.class_name)
-            if all(with_no_shuffle(job_class, order) == result.pairs for order in orders):
-                return tr(
-                    "But your reducer puts the values in order itself. Let the shuffle do that."
-                )
-        return None
-
-    return rule
-
-
-def with_no_shuffle(job_class: type, lines: list[str]) -> list[object]:
-    job = job_class([]).sandbox()
-    return list(job.reduce_pairs(list(job.map_pairs((None, line) for line in lines))))
 
 
 def cuts_the_play(result: Result) -> str | None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from mrlab.exercises import Case, Exercise
+from mrlab.exercises.rules import has_two_steps
 from mrlab.messages import tr
 from mrlab.result import FRAMEWORK, Result
 
@@ -85,6 +86,7 @@ EXERCISES = [
                 "N1,50 N2,180",
                 "N1,ORD N2,ORD N1,BOS",
                 expect={"BOS": 50, "ORD": 230},
+                rule=has_two_steps,
                 tip="Does step 1 yield the destination as the key, and the seats as a number?",
             ),
             tables(

@@ -1,10 +1,14 @@
 """The exercises of lab 12."""
 
 from mrlab.exercises import Call, Case, Exercise
+from mrlab.exercises.rules import relies_on_the_shuffle
 from mrlab.messages import tr
 from mrlab.result import Result
 
 NINE = "a 7\nb 300\nc 41\nd 1000\ne 0\nf 95\ng 12\nh 8\ni 5000000000"
+ONE_VISITOR = "\n".join(
+    f"hal {second} /p{second}" for second in (9000, 70, 4000, 20000, 800, 9500, 5, 4100)
+)
 
 
 def shares_the_work(result: Result) -> str | None:
@@ -102,6 +106,11 @@ EXERCISES = [
                 "a long session, in two files",
                 {"one.log": "di 100 /z\ndi 2100 /x\ned 5 /a", "two.log": "di 1100 /y\ndi 3100 /w"},
                 tip="Do you measure from the last request, and not from the session's first?",
+            ),
+            Case(
+                "one visitor, with the lines in no order",
+                ONE_VISITOR,
+                rule=relies_on_the_shuffle(ONE_VISITOR),
             ),
         ],
         hidden=[

@@ -12,6 +12,8 @@ def has_a_key_for_each_pair(result: Result) -> str | None:
         return tr("But the task asks for one step with three reducers.")
     if result.counters[FRAMEWORK]["Reduce input groups"] < len(result.pairs):
         return tr("But your key is the airport alone. In order inversion, each pair is a key.")
+    if result.counters[FRAMEWORK]["Reduce input groups"] == len(result.pairs):
+        return tr("But no key holds an airport's total. In order inversion, that key comes first.")
     return None
 
 

@@ -1,6 +1,7 @@
 """The exercises of lab 18."""
 
 from mrlab.exercises import Call, Case, Exercise
+from mrlab.exercises.rules import has_two_steps
 
 TIE = "In a tie, does the name that sorts first win, whether it is in a or in b?"
 
@@ -44,6 +45,7 @@ EXERCISES = [
                 "the example",
                 "ann /a\nann /a\nbo /a\nbo /b\nbo /b",
                 expect={"/a": 2},
+                rule=has_two_steps,
                 tip="Does a user count once for a page? Do you keep pages with 2 users or more?",
             ),
             Case(

@@ -41,6 +41,8 @@ class Call(BaseCase):
     """A list of arguments for a function."""
 
     input: Sequence[Any]
+    _: KW_ONLY
+    forbids: Sequence[str] = ()  # library functions that the task rules out, such as "sorted"
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,16 @@
 import io
 import linecache
 import marshal
+import threading
+from collections.abc import Callable
+from functools import cache, lru_cache
 from types import CodeType
 from typing import Any
 
 from cloudpickle import Pickler  # type: ignore[import-untyped]
+
+CACHED = type(cache(len))
+LOCKS = {type(threading.Lock()): threading.Lock, type(threading.RLock()): threading.RLock}
 
 
 class PicklerWithSource(Pickler):
@@ -15,7 +21,15 @@ class PicklerWithSource(Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):
             return _load_code, (marshal.dumps(value), linecache.getlines(value.co_filename))
+        if isinstance(value, CACHED) and value.__module__ == "__main__":  # it can't be imported
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        if type(value) in LOCKS:  # many libraries' objects hold one, such as jieba's tokenizer
+            return LOCKS[type(value)], ()
         return super().reducer_override(value)
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return lru_cache(**parameters)(function)
 
 
 def _load_code(data: bytes, lines: list[str]) -> CodeType:

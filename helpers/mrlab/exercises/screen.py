@@ -1,19 +1,21 @@
 """A verdict is about the code on the screen, and not about what a cell once defined."""
 
-import dis
-from collections.abc import Iterator
-from types import CodeType, FunctionType
+from dataclasses import replace
 from typing import Any
 
 from mrlab.exercises.faults import block
-from mrlab.exercises.verdicts import Verdict, incorrect
+from mrlab.exercises.uses import globals_used
+from mrlab.exercises.verdicts import State, Verdict, incorrect
 from mrlab.messages import tr
-from mrlab.planning.history import outdated
+from mrlab.planning.history import CellRun, outdated, run_of
+
+MOST_LINES = 40  # of a cell
+_last_judged: dict[str, list[CellRun]] = {}  # for each exercise
 
 
 def left_over(name: str, answer: Any) -> Verdict | None:
     """The verdict, if the answer or a function that it calls comes from a cell's older text."""
-    old = next(filter(None, map(outdated, _with_helpers(answer))), None)
+    old = next(filter(None, map(outdated, [answer, *globals_used(answer).values()])), None)
     if old is None:
         return None
     if old.error:
@@ -34,19 +36,33 @@ def left_over(name: str, answer: Any) -> Verdict | None:
     )
 
 
+def with_runs(name: str, answer: Any, verdict: Verdict) -> Verdict:
+    """The verdict, and which runs of cells it judged. A kernel sees no edit that was not run."""
+    runs = sorted({run for run in map(run_of, _with_helpers(answer)) if run})
+    if not run_of(answer) or verdict.state is State.NOT_TRIED:  # that one says to run the cell
+        return verdict
+    is_repeated, _last_judged[name] = runs == _last_judged.get(name), runs
+    numbers = tr(", ").join(f"[{run.number}]" for run in runs)
+    lines = [tr("This is about your code as it was when you ran {numbers}.", numbers=numbers)]
+    if is_repeated:
+        lines += _old_code(runs)
+    return replace(verdict, details="\n".join([verdict.details, *lines]))
+
+
+def _old_code(runs: list[CellRun]) -> list[str]:
+    """A second check of the same run most often follows an edit that was never run."""
+    advice = tr(
+        "You have NOT run that code again since the last check, so any edit was NOT checked. "
+        "If your cell differs from the code below, run it, then run this check again."
+    )
+    lines = ["", advice]
+    for run in runs:
+        title = tr("The code of [{number}]", number=run.number)
+        lines += block(title, run.code.strip().splitlines(), MOST_LINES)
+    return lines
+
+
 def _with_helpers(answer: Any) -> list[Any]:
-    found, seen = [answer], set[str]()
-    namespace: dict[str, Any] = getattr(answer, "__globals__", {})
-    for function in found:  # the list grows
-        if isinstance(function, FunctionType) and function.__globals__ is namespace:
-            names = set(_globals_read(function.__code__)) - seen
-            found += [namespace[name] for name in sorted(names) if name in namespace]
-            seen |= names
-    return found
-
-
-def _globals_read(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _globals_read(inner)
+    """It, and the functions and classes that it uses from the notebook's cells."""
+    used = globals_used(answer).values()
+    return [answer, *(value for value in used if getattr(value, "__module__", "") == "__main__")]
