@@ -7,7 +7,7 @@ from copy import deepcopy
 from pathlib import Path
 
 from mrlab.grading.submission import role
-from mrlab.planning.cells import HEADER
+from mrlab.planning.cellfiles import HEADER
 
 SCRIPTS = Path(__file__).parents[1] / ".venv-grading" / "bin"
 

@@ -7,7 +7,8 @@ from mrlab.exercises.attempts import Attempt, Ending
 from mrlab.exercises.faults import fault, wrong_output
 from mrlab.exercises.judge import assess
 from mrlab.exercises.model import BaseCase, Exercise
-from mrlab.exercises.verdicts import Verdict
+from mrlab.exercises.verdicts import Verdict, incorrect
+from mrlab.messages import tr
 
 SHOWN, HIDDEN = "check", "hidden"  # the groups of the cases that name none
 TriedCase = tuple[BaseCase, Attempt]
@@ -18,25 +19,38 @@ class Performance:
     """What an answer did on an exercise whose cases all have their `expect`."""
 
     exercise: Exercise
-    seen: list[Attempt]  # for each case, hidden case and audit
+    seen: list[Attempt]  # for each case, audit and hidden case
 
     def __post_init__(self) -> None:
         exercise, seen = self.exercise, iter(self.seen)
-        self.shown, self.hidden, self.audits = (
+        self.shown, self.audits, self.hidden = (
             [(case, next(seen)) for case in cases]
-            for cases in (exercise.cases, exercise.hidden, exercise.audited)
+            for cases in (exercise.cases, exercise.audited, exercise.hidden)
         )
 
-    def verdicts(self) -> dict[str, Verdict]:
+    def verdicts(self, for_student: bool = False) -> dict[str, Verdict]:
         """For each group. An audit belongs to the group of the case that it ran on."""
         groups: dict[str, list[TriedCase]] = defaultdict(list)
         for default, trials in (SHOWN, self.shown), (HIDDEN, self.hidden):
             for case, tried in trials:
                 groups[case.group or default].append((case, tried))
+        judge = self._tell_student if for_student else self._assess
         return {
-            name: self._assess(trials, [a for a in self.audits if (a[0].group or SHOWN) == name])
+            name: judge(trials, [a for a in self.audits if (a[0].group or SHOWN) == name])
             for name, trials in groups.items()
         }
+
+    def _tell_student(self, trials: list[TriedCase], audits: list[TriedCase]) -> Verdict:
+        """All that an answer gives, prints or raises on a hidden case may repeat its input."""
+        failed = next((case for case, tried in trials if fault(self.exercise, case, tried)), None)
+        if failed and self._is_hidden(failed):
+            heading = tr("{name} fails on {about}.", name=self.exercise.name, about=failed.about)
+            return incorrect(heading, *([tr("Tip: {tip}", tip=failed.tip)] if failed.tip else []))
+        quiet = [(c, t._replace(printed="") if self._is_hidden(c) else t) for c, t in trials]
+        return self._assess(quiet, audits)
+
+    def _is_hidden(self, case: BaseCase) -> bool:
+        return any(case is hidden for hidden in self.exercise.hidden)
 
     def _assess(self, trials: list[TriedCase], audits: list[TriedCase]) -> Verdict:
         seen = (tried for _, tried in trials + audits)
@@ -49,9 +63,14 @@ class Performance:
     def passes_the_check(self) -> bool:
         return self._assess(self.shown, self.audits).is_correct
 
+    def has_right_output(self) -> bool:
+        return not any(wrong_output(self.exercise, *each) for each in self.shown + self.hidden)
+
     def breaks_only_rules(self, trials: list[TriedCase]) -> bool:
-        is_right = not any(wrong_output(self.exercise, *each) for each in self.shown + self.hidden)
-        return is_right and any(fault(self.exercise, *each) for each in trials)
+        return self.has_right_output() and any(fault(self.exercise, *each) for each in trials)
+
+    def had_an_error(self) -> bool:
+        return bool(self.ended(Ending.LACKED_A_NAME) or self.ended(Ending.RAISED))
 
     def ended(self, ending: Ending) -> Attempt | None:
         return next((tried for tried in self.seen if tried.ending is ending), None)

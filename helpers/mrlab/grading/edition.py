@@ -1,5 +1,6 @@
 """The graded edition of a lab, as nbgrader's source: its tasks, solutions and tests."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -7,7 +8,7 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from mrlab.exercises.answers import AnswerCell
-from mrlab.exercises.catalogue import Lab
+from mrlab.exercises.catalogue import Lab, public_labs
 from mrlab.exercises.judge import with_expectation
 from mrlab.exercises.model import BaseCase, Call, Case, Exercise
 from mrlab.exercises.values import is_literal, plain
@@ -93,7 +94,7 @@ def _exercise(lab: Lab, answer: AnswerCell) -> list[NotebookNode]:
 
 def _visible_check(lab: Lab, answer: AnswerCell) -> str:
     """Students don't have a teacher's own lab, so its cases are written out as data."""
-    if lab.is_public:
+    if lab.is_public or _students_have(lab.exercise(answer.name)):
         return f'mrlab.exercises.check("{answer.name}", {answer.defines}, strict=True)'
     exercise = lab.exercise(answer.name)
     arguments = [list(case.input) for case in exercise.cases if isinstance(case, Call)]
@@ -110,13 +111,29 @@ def _visible_check(lab: Lab, answer: AnswerCell) -> str:
             "cases = [",
             *(f"    {_literal(case)}," for case in cases),
             "]",
-            f'check_cases(Exercise("{answer.name}", cases=cases, {options}), {answer.defines})',
+            "check_cases(",
+            f'    Exercise("{answer.name}", cases=cases, {options}),',
+            f"    {answer.defines},",
+            f"    starter={answer.starter!r},",
+            ")",
         ]
     )
 
 
+def _students_have(exercise: Exercise) -> bool:
+    """Whether it comes from a course's copy of our lab, and still has the cases of our check."""
+
+    def demands(each: Exercise) -> list[Any]:  # a rule is another object in each copy
+        cases = [replace(case, rule=None, group="") for case in each.cases]
+        return [cases, each.ordered, each.audit]
+
+    ours = [lab.exercise(exercise.name) for lab in public_labs() if exercise.name in lab.cells]
+    return demands(exercise) in map(demands, ours)
+
+
 def _literal(case: BaseCase) -> str:
-    names = ["tip", *(["args", "files", "jobconf", "audit"] if isinstance(case, Case) else [])]
+    own = ["args", "files", "jobconf", "audit"] if isinstance(case, Case) else ["forbids"]
+    names = ["tip", *own]
     options = {"expect": case.expect} | {n: getattr(case, n) for n in names if getattr(case, n)}
     words = [repr(case.about), repr(plain(case.input))]
     words += [f"{name}={plain(value)!r}" for name, value in options.items()]

@@ -13,6 +13,7 @@ from nbgrader.plugins import ExportPlugin
 from mrlab.errors import InputError
 from mrlab.grading.points import lab_digest, lab_of
 from mrlab.grading.submission import check_belongs, digest, read_notebook, role
+from mrlab.host.folders import whole_file
 from mrlab.messages import tr
 
 COLUMNS = [
@@ -31,10 +32,13 @@ class ExportWithReasons(ExportPlugin):
     def export(self, gradebook: Any) -> None:
         rows = list(self._rows(gradebook))
         path = Path(self.to or "grades.csv")
-        with path.open("w", encoding="utf-8-sig", newline="") as file:  # the mark is for Excel
+        with (
+            whole_file(path) as draft,
+            draft.open("w", encoding="utf-8-sig", newline="") as file,  # the mark is for Excel
+        ):
             table = csv.DictWriter(file, COLUMNS)
             table.writeheader()
-            table.writerows({name: _as_text(value) for name, value in row.items()} for row in rows)
+            table.writerows({name: _field(value) for name, value in row.items()} for row in rows)
         for row in rows:
             if row["status"] is not MarkStatus.GRADED:
                 self.log.warning("{assignment}, {student_id}: {status}. {notes}".format(**row))
@@ -148,6 +152,11 @@ def _is_outdated(marked: NotebookNode, submitted: Any, course: Path) -> bool:
 def _notebooks(folder: Path) -> list[str]:
     found = [path.relative_to(folder) for path in sorted(folder.rglob("*.ipynb"))]
     return [path.as_posix() for path in found if not any(p.startswith(".") for p in path.parts)]
+
+
+def _field(value: Any) -> Any:
+    """A sum of points, such as 0.4 + 0.8, has a rounding error in its last digit."""
+    return round(value, 9) if isinstance(value, float) else _as_text(value)
 
 
 def _as_text(value: Any) -> Any:

@@ -1,22 +1,19 @@
-"""nbgrader's steps for what students are given: the assignment and the feedback."""
+"""nbgrader's steps for handing out an assignment."""
 
-import re
 from pathlib import Path
 from typing import Any
 
-from nbconvert.exporters import HTMLExporter
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 
 from mrlab.errors import MrlabError
-from mrlab.grading.files import remove_job_files
+from mrlab.grading.files import LIST, data_files, listed_files, remove_copies
 from mrlab.grading.points import follow_edited_points, lab_of
-from mrlab.grading.submission import answer_cell
+from mrlab.grading.submission import answer_cell, read_notebook
 from mrlab.lessons.language import in_language_of
 from mrlab.messages import tr
 
 Processed = tuple[NotebookNode, Any]  # a notebook or a cell, and nbconvert's resources
-UNNAMED = re.compile(r'(<li><a href="#(?:test-)?([\w-]+)">)[^<]*(</a> \()')  # a line with a score
 
 
 def course_of(step: Any) -> Any:
@@ -31,16 +28,52 @@ def folder_of(step: Any, directory: str, resources: Any, student: str | None = N
     )
 
 
+def students_files(step: Any, resources: Any) -> list[Path]:
+    """Those of the source that are listed, or that the release holds from an earlier mrlab."""
+    course = course_of(step)
+    source = folder_of(step, course.source_directory, resources, ".")
+    release = folder_of(step, course.release_directory, resources, ".")
+    listed = listed_files(source)
+    return [name for name in data_files(source) if name in listed or (release / name).exists()]
+
+
+class WithholdFiles(NbGraderPreprocessor):
+    """nbgrader hands out all that lies beside the source notebook, and it may be a solution."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
+        course, names = course_of(self), resources["nbgrader"]
+        source = folder_of(self, course.source_directory, resources)
+        release = folder_of(self, course.release_directory, resources)
+        listed = listed_files(source)
+        unlisted = set(remove_copies(source, release, listed)) & set(data_files(source))
+        for name in sorted(unlisted - {Path(LIST)}):
+            self.log.warning(
+                tr("{name} is not handed out, since it is not in {list}.", name=name, list=LIST)
+            )
+        name, own = (Path(f"{names[kind]}.ipynb") for kind in ("notebook", "assignment"))
+        if name not in [own, *listed] and _is_ours(source / own):
+            raise MrlabError(
+                tr(
+                    "nbgrader would hand out {notebook} too. Move it away, or name it in {list}.",
+                    notebook=source / name,
+                    list=LIST,
+                )
+            )
+        return nb, resources
+
+
+def _is_ours(notebook: Path) -> bool:
+    return notebook.is_file() and "mrlab" in read_notebook(notebook).metadata
+
+
 class HandOutStarters(ClearSolutions):
     """nbgrader's own stub would drop a starter's lines."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
-        course = course_of(self)
-        remove_job_files(folder_of(self, course.release_directory, resources))
         if "mrlab" not in nb.metadata:
             return super().preprocess(nb, resources)  # type: ignore[no-any-return]
         with in_language_of(nb):
-            follow_edited_points(nb, lab_of(nb, Path(course.root)))
+            follow_edited_points(nb, lab_of(nb, Path(course_of(self).root)))
             _remove_solutions(nb)
         return nb, resources
 
@@ -53,19 +86,3 @@ def _remove_solutions(nb: NotebookNode) -> None:
                     tr("{name} has no # BEGIN SOLUTION, so it would show.", name=answer.name)
                 )
             cell.source = answer.starter
-
-
-class WithholdJobFiles(NbGraderPreprocessor):
-    """nbgrader copies the files beside the source notebook to each student's feedback."""
-
-    def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
-        remove_job_files(folder_of(self, course_of(self).feedback_directory, resources))
-        return nb, resources
-
-
-class FeedbackWithNames(HTMLExporter):
-    """nbgrader's list of scores calls every line "Test cell" or "Written response"."""
-
-    def from_notebook_node(self, nb: NotebookNode, resources: Any = None, **more: Any) -> Any:
-        page, resources = super().from_notebook_node(nb, resources, **more)
-        return UNNAMED.sub(r"\1\2\3", page) if "mrlab" in nb.metadata else page, resources

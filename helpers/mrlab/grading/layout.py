@@ -1,18 +1,19 @@
 """Create a course folder for nbgrader."""
 
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 
 from mrlab.errors import InputError, warn
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import Lab, labs_in, public_labs
 from mrlab.exercises.judge import judge
+from mrlab.grading.copies import Copies
 from mrlab.grading.edition import assignment_name, graded_edition
-from mrlab.grading.files import copy_data, data_files
-from mrlab.host.folders import new_folder
+from mrlab.grading.files import data_files
+from mrlab.host.folders import new_folder, whole_file
 from mrlab.messages import ENGLISH, current_locale, tr
 
 CONFIG = """\
@@ -32,6 +33,7 @@ c.RunTests.megabytes = 2000
 # {credit}
 c.RunTests.partial_credit = True
 """
+GUARD = '{"BaseConverter": {"exporter_class": "mrlab.grading.plugins.NotConfigured"}}\n'
 LAST_RESERVED = "10"  # released versions let a teacher's own lab have any later number
 
 
@@ -46,25 +48,43 @@ def lay_out(course: Path, private: Path | None = None) -> tuple[int, int]:
     ours = [lab for lab in public_labs() if not _gives_way(lab, theirs)]
     labs = [lab for lab in ours if lab.cells] + (_private_labs(private, ours) if private else [])
     missing = [lab for lab in labs if not (course / "source" / assignment_name(lab)).exists()]
-    for lab in missing:
-        if not lab.is_public:
-            _try_solutions(lab)
-    notebooks = [graded_edition(lab) for lab in missing]  # any error comes before any file
-    data = _data(private, course, any(not lab.is_public for lab in missing)) if private else []
+    copies = Copies(course / "labs")
+    chosen = {lab: copies.choose_lab(lab, lab in missing) for lab in labs}
+    if private:
+        for file in _data(private, course):
+            copies.choose_file(private / file, file.as_posix())
+    # Any error in a new lab comes before any file. An edited copy may need files that are missing.
+    notebooks = {lab: _assignment(lab) for lab in missing if chosen[lab] == lab}
     for name in ("labs", "source", "submitted"):
         (course / name).mkdir(parents=True, exist_ok=True)
-    if not config.exists():
-        config.write_text(_config(), encoding="utf-8")
-    if private:
-        copy_data(private, course / "labs", data)
-    for lab in labs:
-        if not lab.is_public and lab not in missing:
-            _warn_of_edits(lab, course / "labs")
-    for lab, notebook in zip(missing, notebooks, strict=True):
-        _keep_copy(lab, course / "labs")
-        with new_folder(course / "source" / assignment_name(lab)) as draft:
-            nbformat.write(notebook, draft / f"{assignment_name(lab)}.ipynb")
+    for file, text in {config: _config(), config.with_suffix(".json"): GUARD}.items():
+        if not file.exists():
+            with whole_file(file) as draft:
+                draft.write_text(text, encoding="utf-8")
+    copies.write()
+    for lab in missing:
+        notebook, name = notebooks.get(lab) or _from_copy(chosen[lab]), assignment_name(lab)
+        with new_folder(course / "source" / name) as draft:
+            nbformat.write(notebook, draft / f"{name}.ipynb")
     return len(missing), len(labs) - len(missing)
+
+
+def _assignment(lab: Lab) -> NotebookNode:
+    if not lab.is_public:
+        _try_solutions(lab)
+    return graded_edition(lab)
+
+
+def _from_copy(copy: Lab) -> NotebookNode:
+    print(
+        tr(
+            "{name} is made from your {source} and {cases}. To start afresh, delete these too.",
+            name=assignment_name(copy),
+            source=copy.source,
+            cases=copy.definitions,
+        )
+    )
+    return _assignment(copy)
 
 
 def _config() -> str:
@@ -114,8 +134,8 @@ def _private_labs(folder: Path, ours: list[Lab]) -> list[Lab]:
     return labs
 
 
-def _data(private: Path, course: Path, is_adding: bool) -> list[Path]:
-    """The other files of the folder, which its labs may read, that the course lacks."""
+def _data(private: Path, course: Path) -> list[Path]:
+    """The other files of the folder, which its labs may read."""
     own = {file for lab in labs_in(private) for file in (lab.source, lab.definitions)}
     inner = course.resolve() if private.resolve() in course.resolve().parents else None
     names = [
@@ -125,33 +145,7 @@ def _data(private: Path, course: Path, is_adding: bool) -> list[Path]:
     ]
     if private.resolve() == course.resolve():  # its folders are the course's own
         names = [name for name in names if len(name.parts) == 1]
-    for name in names:
-        if is_adding and _differs(private / name, course / "labs" / name):
-            raise InputError(
-                tr(
-                    "{copy} differs from {file}, and another assignment "
-                    "may need it. Remove the first, or rename the second.",
-                    copy=course / "labs" / name,
-                    file=private / name,
-                )
-            )
-    return [name for name in names if not (course / "labs" / name).exists()]
-
-
-def _differs(file: Path, copy: Path) -> bool:
-    return file.is_file() and copy.is_file() and file.read_bytes() != copy.read_bytes()
-
-
-def _warn_of_edits(lab: Lab, folder: Path) -> None:
-    for file in (lab.source, lab.definitions):
-        if _differs(file, folder / file.name):
-            warn(
-                tr(
-                    "{file} differs from {copy}. Marking reads only the second.",
-                    file=file,
-                    copy=folder / file.name,
-                )
-            )
+    return names
 
 
 def _try_solutions(lab: Lab) -> None:
@@ -170,19 +164,3 @@ def _try_solutions(lab: Lab) -> None:
                         verdict=verdict,
                     )
                 )
-
-
-def _keep_copy(lab: Lab, folder: Path) -> None:
-    """Marking reads this copy, so a newer mrlab does not change the cases during a term."""
-    for old in folder.glob(f"{lab.number}-*.py"):
-        if old.name != lab.source.name:
-            raise InputError(
-                tr(
-                    "{old} has the number of {name}. Remove one of them.",
-                    old=old,
-                    name=lab.source.name,
-                )
-            )
-    for file in (lab.source, lab.definitions):
-        if file.exists() and file.parent.resolve() != folder.resolve():
-            shutil.copyfile(file, folder / file.name)

@@ -1,7 +1,8 @@
-"""The hidden test of an exercise. The answer runs in a process of its own, and is judged here."""
+"""The hidden test of an exercise. The answer runs in a confined process, and is judged here."""
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,31 +11,35 @@ from typing import Any, NamedTuple
 from IPython.display import display
 
 from mrlab.errors import InputError
-from mrlab.exercises.answers import is_job
 from mrlab.exercises.attempts import Ending
 from mrlab.exercises.catalogue import Lab
 from mrlab.exercises.judge import is_untouched, with_expectation
-from mrlab.exercises.verdicts import AnswerError, not_tried
+from mrlab.exercises.verdicts import AnswerError, Verdict, not_tried
 from mrlab.grading.credit import Performance
-from mrlab.grading.replay import Replay
+from mrlab.grading.replay import Order, Replay
 from mrlab.lessons.language import in_language_of
 from mrlab.messages import tr
 
+ROUNDS = 3  # for cells that need later ones
 SETTINGS = "MRLAB_GRADING"  # from nbgrader_config.py to the kernel
 NOTE = "mrlab_note"  # in the metadata of an output that the teacher should read
+DETAILS = "mrlab_details"  # in that of the report that shows hidden cases whole
+LACKING = re.compile(r"\b(?:ModuleNotFoundError|FileNotFoundError)\b.{,200}")
 
 
 class MarkingOptions(NamedTuple):
     seconds: float = 120
     megabytes: int = 2000
     partial_credit: bool = False
+    confined: bool = True
 
 
 @dataclass(frozen=True)
 class Mark:
     share: float  # of the exercise's points
-    report: str
+    report: str  # for the student
     notes: list[str]  # for the teacher
+    details: str = ""  # for the teacher: the verdicts on hidden cases, whole
 
 
 class Code(NamedTuple):
@@ -50,9 +55,13 @@ def mark(name: str, notebook_name: str) -> float | None:
     """As nbgrader reads a test: an error earns no points, a number that many, and None all."""
     notebook = json.loads(Path(notebook_name).read_bytes())  # nbformat takes seconds to import
     lab = Lab(_course_folder() / "labs" / notebook["metadata"]["mrlab"]["lab"])
-    settings = MarkingOptions(*json.loads(os.environ.get(SETTINGS, "[]")))
+    settings = MarkingOptions(confined=False)  # outside autograde, this kernel runs the cells too
+    if SETTINGS in os.environ:
+        settings = MarkingOptions(*json.loads(os.environ[SETTINGS]))
     with in_language_of(notebook):
         found = mark_answer(lab, name, notebook, settings)
+    if found.details:
+        display({"text/plain": found.details}, raw=True, metadata={DETAILS: True})
     for note in found.notes:
         display({"text/plain": note}, raw=True, metadata={NOTE: True})
     if not found.share:
@@ -66,35 +75,53 @@ def mark(name: str, notebook_name: str) -> float | None:
 def mark_answer(lab: Lab, name: str, notebook: Any, settings: MarkingOptions) -> Mark:
     cell, code = lab.cell(name), _code_around(name, notebook["cells"])
     exercise = lab.exercise(name)
-    if is_untouched(code.answer, cell):
+    is_starter = is_untouched(code.answer, cell)
+    if is_starter and not code.between:  # a cell there may have replaced it
         return Mark(0, str(not_tried(name)), [])
     cases, hidden = (
         [with_expectation(case, cell) for case in each]
         for each in (exercise.cases, exercise.hidden)
     )
     exercise = replace(exercise, cases=cases, hidden=hidden)
-    replay = Replay(exercise, cell.defines, code.answer, settings.seconds, settings.megabytes)
-    done = _perform(replay, code)
-    share, verdicts = done.share(), done.verdicts()
-    report = "\n\n".join(
+    course = lab.source.parents[1] if settings.confined else None
+    replay = Replay(exercise, cell.defines, settings.seconds, settings.megabytes, course)
+    done = _perform(replay, code, cell.is_job)
+    if is_starter and not done.passes_the_check():
+        return Mark(0, str(not_tried(name)), [])
+    share, told = done.share(), done.verdicts(for_student=True)
+    untold = {group: each for group, each in done.verdicts().items() if each != told[group]}
+    details = tr("The hidden cases in full:\n\n{report}", report=_report(untold)) if untold else ""
+    passed = name in notebook["metadata"]["mrlab"].get("passed", [])
+    notes = [] if share == 1 else list(_doubts(done, lab, passed, bool(replay.left_out)))
+    earned = share if settings.partial_credit or share == 1 else 0
+    return Mark(earned, _report(told), notes, details)
+
+
+def _report(verdicts: dict[str, Verdict]) -> str:
+    return "\n\n".join(
         tr("Group {group}\n{verdict}", group=group, verdict=verdict)
         for group, verdict in verdicts.items()
     )
-    passed = name in notebook["metadata"]["mrlab"].get("passed", [])
-    notes = [] if share == 1 else list(_doubts(done, lab, passed, bool(replay.left_out)))
-    return Mark(share if settings.partial_credit or share == 1 else 0, report, notes)
 
 
-def _perform(replay: Replay, code: Code) -> Performance:
+def _perform(replay: Replay, code: Code, is_job: bool) -> Performance:
     """An answer that is right by itself needs no other cell. Any other is tried in its notebook."""
-    done = Performance(replay.exercise, replay.run([], []))
-    if is_job(code.answer):  # a job sees only its own cell
-        return done
-    if done.share() < 1 and not done.ended(Ending.UNFINISHED) and code.above + code.between:
-        done = Performance(replay.exercise, replay.run(code.above, code.between))
-    if done.ended(Ending.LACKED_A_NAME) and code.below:  # the student ran a later cell first
-        done = Performance(replay.exercise, replay.run(code.above + code.below, code.between))
-    return done
+    tries: list[Performance] = []
+
+    def run(before: list[str], after: list[str], rounds: int = 1) -> Performance:
+        order = Order(before, code.answer, after, rounds)
+        tries.insert(0, Performance(replay.exercise, replay.run(order)))
+        return tries[0]
+
+    done = run([], [])
+    # Other cells can give a job a module or a file, which does not mend a rule or the audit.
+    is_settled = done.has_right_output() if is_job else done.share() == 1
+    if not (is_settled or done.ended(Ending.UNFINISHED)) and code.above + code.between:
+        done = run(code.above, code.between)
+    others = code.above + code.between + code.below
+    if others and done.had_an_error():  # the student may have run a later cell first
+        run(others, code.between, ROUNDS)
+    return max(tries, key=lambda each: (each.passes_the_check(), each.share()))
 
 
 def _doubts(done: Performance, lab: Lab, passed: bool, left_out: bool) -> Iterator[str]:
@@ -112,6 +139,12 @@ def _doubts(done: Performance, lab: Lab, passed: bool, left_out: bool) -> Iterat
         yield tr(
             "{name} passed its check in the student's notebook, but fails that check here.",
             name=name,
+        )
+    elif lacking := next(filter(None, (LACKING.search(tried.error) for tried in done.seen)), None):
+        yield tr(
+            "{name} needs a module or a file that marking does not have. {error}",
+            name=name,
+            error=lacking[0],
         )
     if left_out:
         yield tr("{name} was marked without a cell that did not finish.", name=name)

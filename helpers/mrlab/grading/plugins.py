@@ -1,35 +1,44 @@
-"""The steps that a course adds to nbgrader's. They leave other assignments to nbgrader."""
+"""The steps that a course adds to nbgrader's."""
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NoReturn
 
+from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
+from nbgrader.converters.base import NbGraderException
 from nbgrader.preprocessors import ClearSolutions, Execute, NbGraderPreprocessor
 from nbgrader.utils import compute_checksum, is_grade, is_solution, setenv
 from traitlets import Bool, Float, Integer
 
 from mrlab.errors import MrlabError, warn
 from mrlab.exercises.verdicts import AnswerError
+from mrlab.grading.confinement import is_throwaway, prove_confinement
 from mrlab.grading.export import ExportWithReasons
+from mrlab.grading.feedback import FeedbackWithNames, StudentsView
 from mrlab.grading.files import copy_data, remove_job_files
 from mrlab.grading.handouts import (
-    FeedbackWithNames,
     HandOutStarters,
     Processed,
-    WithholdJobFiles,
+    WithholdFiles,
     course_of,
     folder_of,
+    students_files,
 )
+from mrlab.grading.kernels import ConfinedKernel
 from mrlab.grading.marking import NOTE, SETTINGS, MarkingOptions
 from mrlab.grading.points import follow_edited_points, lab_digest, lab_of
 from mrlab.grading.submission import add_note, digest, read_notebook, restore, role
+from mrlab.host.patching import swapped
 from mrlab.lessons.language import choose_locale, in_language_of
 from mrlab.messages import tr
+
+WITHDRAWN = "withdrawn"
 
 
 def configure(c: Any, locale: str | None = None) -> None:
@@ -38,11 +47,14 @@ def configure(c: Any, locale: str | None = None) -> None:
         choose_locale(locale)
     ours = {ClearSolutions: HandOutStarters, Execute: RunTests}
     generate = GenerateAssignment.preprocessors.default()
-    c.GenerateAssignment.preprocessors = [ours.get(step, step) for step in generate]
+    c.GenerateAssignment.preprocessors = [WithholdFiles, *(ours.get(s, s) for s in generate)]
+    for converter in c.GenerateAssignment, c.GenerateSolution, c.GenerateSourceWithTests:
+        converter.exporter_class = NotebookExporter  # in place of NotConfigured
+    c.Autograde.exporter_class = ProvenExporter
     c.Autograde.sanitize_preprocessors = [Restore, *Autograde.sanitize_preprocessors.default()]
     autograde = Autograde.autograde_preprocessors.default()
     c.Autograde.autograde_preprocessors = [*(ours.get(step, step) for step in autograde), FlagNotes]
-    c.GenerateFeedback.preprocessors = [WithholdJobFiles, *GenerateFeedback.preprocessors.default()]
+    c.GenerateFeedback.preprocessors = [StudentsView, *GenerateFeedback.preprocessors.default()]
     c.GenerateFeedback.exporter_class = FeedbackWithNames
     c.GenerateFeedback.force = True  # or a page would keep the marks that it was first made with
     c.ExportApp.plugin_class = ExportWithReasons
@@ -52,13 +64,42 @@ def configure(c: Any, locale: str | None = None) -> None:
 def _clear_old_release(settings: Any) -> None:
     """An earlier mrlab let these files through, and nbgrader does not generate a release twice."""
     if root := settings.get("root"):
-        for path in remove_job_files(Path(root, settings.get("release_directory", "release"))):
+        release = Path(root, settings.get("release_directory", "release"))
+        for path in remove_job_files(release, to=Path(root, WITHDRAWN)):
             warn(
                 tr(
-                    "{path} held a solution, and was removed. Students may have a copy of it.",
+                    "{path} held a solution, and was moved to {folder}. "
+                    "Students may have a copy of it.",
                     path=path,
+                    folder=Path(root, WITHDRAWN),
                 )
             )
+
+
+def _refuse(converter: Any, reason: str) -> NoReturn:
+    converter.log.error(reason)
+    raise NbGraderException(reason) from None
+
+
+class NotConfigured(NotebookExporter):
+    """nbgrader goes on after an error in nbgrader_config.py, and so with none of our steps.
+
+    A course's nbgrader_config.json names this exporter, which only `configure` replaces.
+    """
+
+    def __init__(self, parent: Any, **_: Any) -> None:
+        _refuse(parent, tr("Nothing was done. First correct the error in nbgrader_config.py."))
+
+
+class ProvenExporter(NotebookExporter):
+    """nbgrader makes it once for a run, before it removes or marks anything."""
+
+    def __init__(self, parent: Any, **options: Any) -> None:
+        super().__init__(parent=parent, **options)
+        try:
+            prove_confinement(Path(parent.coursedir.root))
+        except MrlabError as refusal:
+            _refuse(parent, str(refusal))
 
 
 class Restore(NbGraderPreprocessor):
@@ -78,6 +119,7 @@ class Restore(NbGraderPreprocessor):
             _save_points(follow_edited_points(source, lab), resources["nbgrader"])
             restored = restore(nb, source)
         restored.metadata.mrlab.submitted = digest(Path(resources["metadata"]["path"], file))
+        restored.metadata.mrlab.details_apart = True  # see feedback.py
         restored.metadata.mrlab.cases = lab_digest(lab)
         return restored, resources
 
@@ -104,16 +146,19 @@ class RunTests(Execute):
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
         if "mrlab" not in nb.metadata:
-            return super().preprocess(nb, resources)  # type: ignore[no-any-return]
+            return self._run_every_cell(nb, resources)
         course = course_of(self)
+        source = folder_of(self, course.source_directory, resources, ".")
         tests = [cell for cell in nb.cells if is_grade(cell) and not is_solution(cell)]
         file = Path(resources["metadata"]["path"], f"{resources['nbgrader']['notebook']}.ipynb")
-        settings = MarkingOptions(self.seconds, self.megabytes, self.partial_credit)
+        settings = MarkingOptions(
+            self.seconds, self.megabytes, self.partial_credit, not is_throwaway()
+        )
         with (
             TemporaryDirectory(dir=course.root, prefix=".marking-") as folder,
             setenv(**{SETTINGS: json.dumps(settings)}),
         ):
-            copy_data(folder_of(self, course.source_directory, resources, "."), Path(folder))
+            copy_data(source, Path(folder), students_files(self, resources))
             shutil.copy(file, folder)
             # Only for a test that hangs by itself: `mark` stops each of a student's cells.
             patience = int(self.seconds * (3 + len(nb.cells))) + 300
@@ -126,6 +171,22 @@ class RunTests(Execute):
             for note in _settle(cell):
                 add_note(nb, role(cell), note)
         return nb, resources
+
+    def _run_every_cell(self, nb: NotebookNode, resources: Any) -> Processed:
+        """As nbgrader does, but in a copy of the folder, since nbgrader writes there afterwards."""
+        if is_throwaway():
+            return super().preprocess(nb, resources)  # type: ignore[no-any-return]
+        with TemporaryDirectory(ignore_cleanup_errors=True) as top:
+            folder = Path(shutil.copytree(resources["metadata"]["path"], Path(top, "answer")))
+            (scratch := Path(top, "scratch")).mkdir()
+            kernel = partial(ConfinedKernel, Path(course_of(self).root), folder, scratch)
+            with swapped(self, "create_kernel_manager", partial(self._adopt, kernel)):
+                return super().preprocess(nb, resources)  # type: ignore[no-any-return]
+
+    def _adopt(self, kernel: Any) -> Any:
+        name = self.kernel_name or self.nb.metadata.get("kernelspec", {}).get("name", "python3")
+        self.km = kernel(kernel_name=name, config=self.config)
+        return self.km
 
 
 def _settle(test: NotebookNode) -> list[str]:

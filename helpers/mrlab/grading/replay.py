@@ -1,65 +1,91 @@
-"""Run cells of a submission as a notebook would, in a process of their own, and try the answer."""
+"""Run cells of a submission as a notebook would, in a confined process, and try the answer."""
 
 import os
+import pickle
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from importlib import invalidate_caches
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from mrlab import magics
+from mrlab import exercises, magics
 from mrlab.exercises.apart import next_attempt, send_attempts
-from mrlab.exercises.attempts import Attempt, Ending, attempts, raised
+from mrlab.exercises.attempts import Attempt, Ending, attempt, attempts, raised
 from mrlab.exercises.candidate import Candidate, Event, Send, UnfinishedError, started
 from mrlab.exercises.model import Exercise
+from mrlab.exercises.pickling import pickled
+from mrlab.grading.confinement import sandbox_for
 from mrlab.grading.files import copy_data
+from mrlab.host.folders import whole_file
 from mrlab.messages import tr
 from mrlab.planning.history import describe_error
 
 OTHER_CELLS_SHARE = 0.25  # of an answer's time, for each cell that is run before it
 
 
+class Order(NamedTuple):
+    """In which a student may have run the cells."""
+
+    before: list[str]
+    answer: str
+    after: list[str]
+    rounds: int = 1  # a cell before the answer that fails is run again in the next round
+
+    def without(self, cells: set[str]) -> "Order":
+        return self._replace(
+            before=[cell for cell in self.before if cell not in cells],
+            after=[cell for cell in self.after if cell not in cells],
+        )
+
+
 @dataclass
 class Replay:
     exercise: Exercise
     defines: str
-    answer: str
     seconds: float
     megabytes: int
+    course: Path | None  # to keep from the answer. With None, it is not confined
     left_out: set[str] = field(default_factory=set)  # cells that did not finish
 
-    def run(self, before: list[str], after: list[str]) -> list[Attempt]:
-        """An attempt for each case, hidden case and audit, with other cells around the answer."""
+    def run(self, order: Order) -> list[Attempt]:
+        """An attempt for each case, audit and hidden case."""
         while True:
-            before = [cell for cell in before if cell not in self.left_out]
-            after = [cell for cell in after if cell not in self.left_out]
-            with self._started([*before, self.answer, *after], len(before)) as candidate:
-                if seen := self._follow(candidate, before, after):
+            order = order.without(self.left_out)
+            with self._started(order) as (candidate, hidden):
+                if seen := self._follow(candidate, order, hidden):
                     return seen
 
     @contextmanager
-    def _started(self, cells: list[str], answer_at: int) -> Iterator[Candidate]:
-        exercise = self.exercise
+    def _started(self, order: Order) -> Iterator[tuple[Candidate, Path]]:
+        """The process, and the file in which it will look for the hidden cases."""
+        first, *others = self.exercise.cases
         # The process is not told what is right. It gets only the task's own example.
-        cases = [exercise.cases[0], *(replace(case, expect=None) for case in exercise.cases[1:])]
-        hidden = [replace(case, expect=None) for case in exercise.hidden]
-        blind = replace(exercise, cases=cases, hidden=hidden)
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            copy_data(Path.cwd(), Path(folder))
-            work = partial(_work, blind, self.defines, cells, answer_at)
-            with started(work, self.megabytes, Path(folder)) as candidate:
-                yield candidate
+        cases = [first, *(replace(case, expect=None) for case in others)]
+        blind = replace(self.exercise, cases=cases, hidden=[])
+        with TemporaryDirectory(ignore_cleanup_errors=True) as top:
+            folder, hidden = Path(top, "answer"), Path(top, "cases", "hidden.pickle")
+            folder.mkdir()
+            hidden.parent.mkdir()
+            copy_data(Path.cwd(), folder)
+            work = partial(_work, blind, self.defines, order, hidden)
+            sandbox = self.course and sandbox_for(self.course, hidden.parent)
+            with started(work, self.megabytes, folder, sandbox) as candidate:
+                yield candidate, hidden
 
-    def _follow(self, candidate: Candidate, before: list[str], after: list[str]) -> list[Attempt]:
+    def _follow(self, candidate: Candidate, order: Order, hidden: Path) -> list[Attempt]:
         """Nothing, if another cell than the answer did not finish. It is left out from then on."""
         exercise = self.exercise
-        count = len(exercise.cases) + len(exercise.hidden) + len(exercise.audited)
-        for cell in [*before, None, *after]:
+        shown = len(exercise.cases) + len(exercise.audited)
+        count = shown + len(exercise.hidden)
+        for cell in [*order.before * order.rounds, None, *order.after]:
             candidate.allow(self.seconds * (1 if cell is None else OTHER_CELLS_SHARE))
             try:
                 candidate.receive()
@@ -71,37 +97,60 @@ class Replay:
         candidate.allow(self.seconds)
         seen = [next_attempt(candidate)]
         while len(seen) < count:
+            if len(seen) == shown:  # only now, or the answer could print them where feedback shows
+                with whole_file(hidden) as draft:
+                    draft.write_bytes(pickled([replace(c, expect=None) for c in exercise.hidden]))
             is_over = seen[-1].ending is Ending.UNFINISHED
             seen.append(seen[-1] if is_over else next_attempt(candidate))
         return seen
 
 
-def _work(exercise: Exercise, defines: str, cells: list[str], answer_at: int, send: Send) -> None:
-    shell, made = _shell(), None
-    for at, cell in enumerate(cells):
-        earlier = shell.user_ns.get(defines)
-        ran = shell.run_cell(cell)  # as in a notebook, what it defined before an error stays
-        if at == answer_at:
-            made = shell.user_ns.get(defines)
-            failure = _failure(ran, defines) if made is earlier else None
+def _work(exercise: Exercise, defines: str, order: Order, hidden: Path, send: Send) -> None:
+    """What the confined process does."""
+    answer, failure = _run_cells(order, defines, send)
+    echo, count = partial(send, Event.PRINTED), len(exercise.cases) + len(exercise.audited)
+    seen = [failure] * count if failure else attempts(exercise, exercise.cases, answer, echo)
+    send_attempts(seen, send)
+    while not hidden.exists():
+        time.sleep(0.01)
+    cases = pickle.loads(hidden.read_bytes())
+    send_attempts((failure or attempt(answer, case, echo) for case in cases), send)
+
+
+def _run_cells(order: Order, defines: str, send: Send) -> tuple[Any, Attempt | None]:
+    """What the check would be given after them, or else why there is no answer."""
+    shell, done = _shell(), set[int]()
+    for at, cell in [*enumerate(order.before)] * order.rounds:
+        if at not in done and _run_cell(shell, cell).success:
+            done.add(at)
         send(Event.CELL_RAN, None)
-    cases = [*exercise.cases, *exercise.hidden]
-    if failure:
-        send_attempts([failure] * (len(cases) + len(exercise.audited)), send)
-    else:
-        send_attempts(attempts(exercise, cases, made, partial(send, Event.PRINTED)), send)
+    earlier, ran = shell.user_ns.get(defines), _run_cell(shell, order.answer)
+    send(Event.CELL_RAN, None)
+    for cell in order.after:
+        _run_cell(shell, cell)
+        send(Event.CELL_RAN, None)
+    answer = shell.user_ns.get(defines)  # as in a notebook, what was defined before an error stays
+    if answer is None or (answer is earlier and not ran.success):
+        error = describe_error(ran) or tr("The cell does not define {name}.", name=defines)
+        return None, raised(ran.error_in_exec, error)
+    return answer, None
+
+
+def _run_cell(shell: Any, cell: str) -> Any:
+    invalidate_caches()  # the last cell may have written a module a moment ago
+    return shell.run_cell(cell)
 
 
 def _shell() -> Any:
     os.environ.pop("MRLAB_HADOOP", None)
     os.environ["MRLAB_JAVA"] = str(Path("no-java").absolute())  # no cell may start a cluster
+    for name in ("check", "check_cases", "hint", "solution"):  # they must not stop a cell
+        setattr(exercises, name, lambda *_, **__: None)
+    packages = [at for at, path in enumerate(sys.path) if path.endswith("-packages")]
+    sys.path.insert(min(packages, default=0), "")  # where a kernel has its folder
+    sys.dont_write_bytecode = True  # it would hide a module's second text of the same second
     config = Config({"HistoryManager": {"enabled": False}})
     shell = InteractiveShell.instance(config=config, ipython_dir=str(Path.cwd()))
     magics.register()
     shell.run_cell("import mrlab")
     return shell
-
-
-def _failure(ran: Any, defines: str) -> Attempt:
-    error = describe_error(ran) or tr("The cell does not define {name}.", name=defines)
-    return raised(ran.error_in_exec, error)

@@ -4,6 +4,7 @@ Nothing else of a submission is trusted: not its tests, its metadata or its outp
 """
 
 import hashlib
+import re
 from collections import defaultdict
 from copy import deepcopy
 from pathlib import Path
@@ -14,11 +15,14 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from mrlab.errors import InputError
-from mrlab.exercises.answers import AnswerCell
+from mrlab.exercises.answers import AnswerCell, is_job
 from mrlab.exercises.judge import is_untouched
 from mrlab.messages import deferred, tr
 from mrlab.planning.history import names_defined
 
+WRITES_A_FILE = re.compile(r"\s*%%(?:writefile|file)\b")
+FROM_IMPORT = re.compile(r"^from +\S+ +import +(\([^)]*|[^#;\n]*)", re.M)
+LOADS_ALL = re.compile(r"^(?:from +(?:\w+\.)*(\w+) +import +\*|%run .*?(\w+)\.py)", re.M)
 LAST = deferred("{name} has several answers, and the last was marked.")
 LAST_ABOVE = deferred("{name} has several answers, and the last above its check was marked.")
 
@@ -99,15 +103,28 @@ def _code(cells: list[NotebookNode], answer: AnswerCell, notebook: NotebookNode)
         at
         for at, cell in enumerate(cells)
         if (cell.cell_type == "code" or at in given)
-        and answer.defines in names_defined(cell.source)
+        and _defines(cell.source, answer, cells)
         and not is_untouched(cell.source, answer)
     ]
     checks = [at for at, cell in enumerate(cells) if role(cell) == f"check-{answer.name}"]
-    above = [at for at in tries if checks and at < checks[0]]
+    above = [at for at in tries if checks and at <= checks[0]]
     if len({cells[at].source.strip() for at in tries}) > 1:
         note = LAST_ABOVE if above else LAST
         add_note(notebook, f"test-{answer.name}", tr(note, name=answer.name))
     return (above or tries or given)[-1:]
+
+
+def _defines(text: str, answer: AnswerCell, cells: list[NotebookNode]) -> bool:
+    """Whether this cell gives the notebook the answer's name, and not only a file that has it."""
+    name = answer.defines
+    if WRITES_A_FILE.match(text):
+        return False
+    if is_job(text):
+        return answer.is_job and name in names_defined(text)
+    imported = re.findall(r"(\w+)\s*(?:,|$)", ",".join(FROM_IMPORT.findall(text)))
+    files = [f"{star or run}.py" for star, run in LOADS_ALL.findall(text)]
+    modules = [c.source for c in cells for f in files if f in c.source.lstrip().partition("\n")[0]]
+    return name in imported or any(name in names_defined(code) for code in [text, *modules])
 
 
 def _words(cells: list[NotebookNode], answer: AnswerCell, locked: set[str]) -> list[int]:
