@@ -1,21 +1,29 @@
 """What a %%pyspark cell does: it gets a small Spark on this machine, as `spark` and `sc`."""
 
+import atexit
 import logging
 import os
 import re
+import shlex
+import shutil
 import signal
 import sys
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from importlib.util import find_spec
+from pathlib import Path
+from tempfile import mkdtemp
 from threading import Thread
 from traceback import extract_tb
 from typing import Any
 
 from mrlab.errors import HadoopUnavailableError, JobError, MrlabError
-from mrlab.hadoop.interrupts import HadoopInterrupt
+from mrlab.hadoop.interrupts import HadoopInterrupt, brief_interrupts
+from mrlab.hadoop.local.agent import install_agent, require_agent
 from mrlab.hadoop.local.java import Java, find_java
+from mrlab.hadoop.local.jvm import plain_temporary_folder
 from mrlab.host.cells import run_body
 from mrlab.host.folders import cache_folder
 from mrlab.messages import tr
@@ -25,11 +33,25 @@ SETTINGS = {
     "spark.app.name": "mrlab",
     "spark.driver.memory": "512m",
     "spark.driver.host": "127.0.0.1",  # no other machine may connect
-    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",  # starts sooner
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.shuffle.partitions": "2",  # the default of 200 is for large data
 }
+JAVA_OPTIONS = [
+    "-XX:TieredStopAtLevel=1",  # with the next, it starts sooner
+    "-XX:+UseSerialGC",
+    "-Dio.netty.transport.noNative=true",  # the agent guards only Java's own sockets
+]
+# Spark's launcher runs this. With a school's settings, a plain path would lead into its HDFS.
+SPARK_ENV = """\
+unset "${{!HADOOP_@}}" "${{!YARN_@}}" "${{!HIVE_@}}" MASTER DEPLOY_MODE
+JAVA_HOME={java}
+SPARK_LOCAL_IP=127.0.0.1
+"""
+TO_A_REMOTE_SPARK = ("SPARK_REMOTE", "SPARK_CONNECT_", "SPARK_API_MODE")
+# An interrupt reaches only the main thread. So it never leaves Spark half imported or half
+# started: the start goes on in this thread, and the next cell waits for it.
+STARTER = ThreadPoolExecutor(1)
 SPARKS_FRAME = re.compile(r'  File "[^"]*\bpyspark(?:\.zip)?/.*\n(?:    .*\n)*')
 
 
@@ -43,17 +65,20 @@ def require_spark() -> Java:
             tr('To install it (about 500 MB), run this in a cell: %pip install "pyspark>=4.3,<5"')
         )
     try:
-        return find_java()
+        java = find_java()
+        require_agent(java)
     except HadoopUnavailableError as reason:
         raise SparkUnavailableError(
             tr("Spark runs where Hadoop can. {reason}", reason=reason)
         ) from None
+    return java
 
 
 def run_if_spark_can(cell: str, shell: Any) -> Any:
     __tracebackhide__ = True  # IPython then shows the cell's frames, and not ours
     try:
-        java = require_spark()
+        with brief_interrupts():
+            session = STARTER.submit(_session, require_spark()).result()
     except SparkUnavailableError as reason:
         print(tr("Skipped: this cell needs Spark. The rest of the lab works without it."))
         print(reason)
@@ -61,10 +86,11 @@ def run_if_spark_can(cell: str, shell: Any) -> Any:
     from py4j.protocol import Py4JJavaError
     from pyspark.errors import PySparkException
 
-    session = _session(java)
     shell.user_ns.update(spark=session, sc=session.sparkContext)
     try:
-        with _cancelling(session.sparkContext):
+        with _without(*TO_A_REMOTE_SPARK), _cancelling(session.sparkContext):
+            # Java has an active session for each thread.
+            session._jvm.SparkSession.setActiveSession(session._jsparkSession)  # noqa: SLF001
             return run_body("pyspark", cell, shell)
     except Py4JJavaError as error:
         raise _brief(error, error.java_exception.getMessage()) from None
@@ -99,23 +125,53 @@ def _brief(error: Exception, cause: str) -> JobError:
     return JobError(f"{headline}\n{SPARKS_FRAME.sub('', cause)}")
 
 
-def _session(java: Java) -> Any:
-    from pyspark import SparkConf, SparkContext
-    from pyspark.java_gateway import launch_gateway
-    from pyspark.sql import SparkSession
+@contextmanager
+def _without(*prefixes: str) -> Iterator[None]:
+    """Hide some environment variables. Other cells may need them for a school's cluster."""
+    hidden = {name: value for name, value in os.environ.items() if name.startswith(prefixes)}
+    try:
+        for name in hidden:
+            del os.environ[name]
+        yield
+    finally:
+        os.environ.update(hidden)
 
-    if session := SparkSession.getActiveSession():
-        return session
-    _quiet()
-    os.environ.update(
-        JAVA_HOME=str(java.home), PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1"
-    )
-    settings = SparkConf().setAll(list(SETTINGS.items()))
-    if not SparkContext._gateway:  # noqa: SLF001 - Java keeps running after spark.stop()
-        cache_folder().mkdir(parents=True, exist_ok=True)
-        with (cache_folder() / "spark.log").open("wb") as log:  # or it would fill the notebook
-            SparkContext(conf=settings, gateway=launch_gateway(settings, {"stderr": log}))
-    return SparkSession.builder.config(conf=settings).getOrCreate()
+
+def _session(java: Java) -> Any:
+    """The SparkSession that runs, or else a new one."""
+    with _without("SPARK_", "PYSPARK_"):
+        from pyspark import SparkConf, SparkContext
+        from pyspark.sql import SparkSession
+
+        if SparkContext._active_spark_context:  # noqa: SLF001
+            return SparkSession.builder.getOrCreate()
+        _quiet()
+        os.environ["PYSPARK_PYTHON"] = sys.executable
+        settings = SparkConf().setAll(list(SETTINGS.items()))
+        gateway = SparkContext._gateway  # noqa: SLF001 - Java keeps running after spark.stop()
+        SparkContext(conf=settings, gateway=gateway or _launch(java, settings))
+        return SparkSession.builder.getOrCreate()
+
+
+def _launch(java: Java, settings: Any) -> Any:
+    """Start Spark's JVM, with ports and temporary files that are the user's alone."""
+    from pyspark.java_gateway import launch_gateway
+
+    folder = Path(mkdtemp(prefix="mrlab-spark-", dir=plain_temporary_folder()))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    (folder / "spark-env.sh").write_text(SPARK_ENV.format(java=shlex.quote(str(java.home))))
+    options = [*JAVA_OPTIONS, f"-Djava.io.tmpdir={folder}", *install_agent(folder)]
+    settings.set("spark.driver.extraJavaOptions", " ".join(options))
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    log = cache_folder() / "spark.log"  # or Spark's messages would fill the notebook
+    log.touch(0o600)
+    log.chmod(0o600)
+    os.environ["SPARK_CONF_DIR"] = str(folder)
+    try:
+        with log.open("wb") as stderr:
+            return launch_gateway(settings, {"stderr": stderr})
+    finally:
+        del os.environ["SPARK_CONF_DIR"]
 
 
 def _quiet() -> None:
