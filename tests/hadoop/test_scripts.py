@@ -60,6 +60,6 @@ def test_side_files_in_hdfs_and_aggregate_in_capitals(cli):
 
 
 def test_with_no_mapper_a_lines_position_is_its_key(cli):
-    words = ["-input", "a.txt", "-output", "out", "-reducer", "cat", "--engine", "hadoop"]
+    words = ["-input", "a.txt", "-output", "out", "--engine", "hadoop"]
     status, _, err = cli("streaming", *words, files={"a.txt": "b 2\na 1\n"})
     assert (status, parts("out")) == (0, [b"0\tb 2\n4\ta 1\n"]), err

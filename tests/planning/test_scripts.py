@@ -48,6 +48,7 @@ def test_a_line_from_a_tutorial(cli):
             "-mapper /bin/cat -reducer wc", ["      2       4      10\t\n"], marks=gnu_tools
         ),
         ("-mapper /bin/cat -reducer /bin/cat", ["a 1\t\nb 2\t\n"]),
+        ("-reducer cat", ["a 1\t\nb 2\t\n"]),
         ("-mapper cat", ["a 1\t\nb 2\t\n"]),
         ("-mapper cat -reducer org.apache.hadoop.mapred.lib.IdentityReducer", ["a 1\t\nb 2\t\n"]),
         ("-mapper cat -reducer NONE -numReduceTasks 2 -D mapred.map.tasks=1", ["b 2\t\na 1\t\n"]),
@@ -106,7 +107,7 @@ def test_archives_and_renamed_files(cli):
     ("words", "said"),
     [
         (("-output", "out", "-mapper", "cat"), "-input is missing"),
-        ((*IO, "-reducer", "cat"), "no mapper.* --engine hadoop.* the mapper is cat"),
+        ((*IO, "-reducer", "NONE"), "no mapper.* --engine hadoop.* the mapper is cat"),
         ((*IO, "-mapper", "cat", "-reducer", "AgGregate"), "Java code for aggregate"),
         ((*IO, "-mapper", "cat", "-files", "hdfs:///a#b"), "hdfs:// side files"),
         ((*IO, "-mapper", "cat", "-partitioner", "old.py"), "Java class.* -D mapreduce.partition"),
@@ -311,7 +312,7 @@ def test_a_path_inside_a_sent_folder_stays_as_it_is(cli):
 @pytest.mark.parametrize("sent", ["book.txt", "map/main.py", "map/main.py,reduce/main.py"])
 def test_two_scripts_of_one_name_never_become_one(cli, sent):
     status, _, err = cli("streaming", *IO, "-files", sent, *BOTH_MAINS, files=IN_FOLDERS)
-    assert status == 1 and re.search(r"both be (main|util).py.* folders with -files", err)
+    assert status == 1 and re.search("both be main.py.* with -files|are named 'main.py'", err)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 import sys
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 # A backslash makes the next sign an ordinary one, except on Windows, where it parts folders.
 ESCAPED = "(?!)" if sys.platform == "win32" else r"\\."

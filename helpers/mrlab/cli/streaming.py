@@ -108,12 +108,12 @@ def _inputs(options: argparse.Namespace) -> list[str]:
 
 def _job(options: argparse.Namespace) -> type:
     from mrlab.planning.jobfile import locate
-    from mrlab.planning.scripts import NO_MAPPER, scripts_job
+    from mrlab.planning.scripts import scripts_job
 
     jobconf = dict(options.D)
     if options.numReduceTasks is not None:
         jobconf["mapreduce.job.reduces"] = jobconf["mapred.reduce.tasks"] = options.numReduceTasks
-    mapper = NO_MAPPER if options.mapper is None else options.mapper
+    mapper = _missing_mapper(options, jobconf) if options.mapper is None else options.mapper
     job = scripts_job(
         {"mapper": mapper, "combiner": options.combiner, "reducer": options.reducer},
         listed(options.files),
@@ -135,6 +135,19 @@ def _job(options: argparse.Namespace) -> type:
                 )
             )
     return job
+
+
+def _missing_mapper(options: argparse.Namespace, jobconf: dict[str, str]) -> str:
+    """Hadoop's own hands on each line with a number as its key, which fails a reducer's command."""
+    from mrlab.planning.plan import JAVA_CLASS
+    from mrlab.planning.scripts import NO_MAPPER
+
+    map_only = "0" in map(jobconf.get, ("mapreduce.job.reduces", "mapred.reduce.tasks"))
+    is_command = options.reducer not in (None, "NONE") and not JAVA_CLASS.fullmatch(options.reducer)
+    if map_only or not is_command or _format(options.inputformat):
+        return NO_MAPPER
+    warn(tr("mrlab hands on the lines as they are. Hadoop's own command would need: -mapper cat"))
+    return "cat"
 
 
 def _format(name: str | None) -> str | None:

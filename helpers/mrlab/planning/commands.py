@@ -21,6 +21,7 @@ from mrlab.planning.programs import CommandError, command_line
 
 CHUNK = 2**16
 HADOOPS_BUFFER = 2**17  # so much input can stay unread before Hadoop notices
+NOT_FOUND = (126, 127)  # a shell's exit statuses for a program that it can't start
 
 EXIT_STATUS = deferred("It ended with the exit status {status}.")
 NO_MATCH = deferred(
@@ -157,7 +158,8 @@ class Running:
 
     def _check_ending(self) -> None:
         command, status = self.command, self.process.returncode
-        if status and not command.may_fail:
+        excused = command.may_fail and not (command.is_filter and status in NOT_FOUND)
+        if status and not excused:
             raise CommandError("\n".join(self._explain(status)))
         if self.ended_early and self.unread == self.given and not status:
             raise CommandError(tr(READ_NOTHING))
