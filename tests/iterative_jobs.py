@@ -25,9 +25,9 @@ def reducer(self, name, values):
     node = next(value for value in values if isinstance(value, dict))
     received = fsum(value for value in values if value is not node)
     rank = 0.15 / n + 0.85 * (received + self.options.dangling / n)
-    self.increment_counter("rank", "change", round(abs(rank - node["rank"]) * 1e6))
+    self.increment_counter("rank", "change", round(abs(rank - node["rank"]) / rank * 1e6))
     if not node["links"]:
-        self.increment_counter("rank", "dangling", round(rank * 1e12))
+        self.increment_counter("rank", "dangling", round(rank * 1e18))
     yield name, {"rank": rank, "links": node["links"]}
 """
 SEARCH = """
@@ -75,7 +75,7 @@ def page_rank(path, links=LINKS, **options):
 
     def args(last):
         first = sum(not targets for targets in links.values()) / size
-        dangling = last.counters["rank"].get("dangling", 0) / 1e12 if last else first
+        dangling = last.counters["rank"].get("dangling", 0) / 1e18 if last else first
         return ["--nodes", size, "--dangling", dangling]
 
     start = records((name, {"rank": 1 / size, "links": links[name]}) for name in links)

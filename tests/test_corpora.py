@@ -217,7 +217,7 @@ def test_every_corpus_has_its_source_and_licence():
     entries = corpora.catalogue()
     assert all(entry["source"] and entry["licence"] for entry in entries.values())
     own = {mrlab.corpus(name) for name in entries if not {"sha256", "seed"} & {*entries[name]}}
-    assert own == set(bundled("data").glob("*.txt"))
+    assert own == {*bundled("data").glob("*.txt"), bundled("data") / "samples"}
 
 
 @pytest.mark.slow

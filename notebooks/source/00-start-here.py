@@ -382,6 +382,9 @@ for name, data, args, simulated in [
 # | `Incorrect` | It shows an input, the output expected and yours, and often a tip. |
 # | `Correct` | Your answer passed the example, and other inputs too. |
 #
+# The last line of a verdict says which run of your cell it judged, such as `[7]`. An edit counts only after
+# you have run the cell.
+#
 # A check also **audits** a job: it reruns it in other ways that a cluster might choose, to see that the
 # answer stays the same. Check as often as you like. Nothing is recorded or sent anywhere.
 #
@@ -446,18 +449,20 @@ for name, data, args, simulated in [
 #
 # ## Your own file (optional, 10 min)
 #
-# Drag a text file into the file list, beside this notebook. Then run this in a new cell, with your
-# file's name:
-#
-# ```python
-# mine = mrlab.run("wordcount", "my-book.txt", args=["--stopwords", stop_list])
-# print(mine.pairs[:10])
-# mrlab.charts.word_cloud(mine)
-# ```
-#
-# For Chinese, use `args=["--language", "zh", "--stopwords", mrlab.corpus("stopwords-zh")]`.
-# If the file is not UTF-8, name its encoding too, such as `encoding="gb18030"`.
-# Binder is a public service, so upload nothing private there.
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-book.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %% alt="A word cloud of the 40 most frequent words of the sample, Macbeth. The largest is macbeth."
+my_file = mrlab.corpus("shakespeare") / "macbeth.txt"
+
+mine = mrlab.run("wordcount", my_file, args=["--stopwords", stop_list], encoding="utf-8")
+print(mine.pairs[:5])
+mrlab.charts.word_cloud(mine, 40)
+
+# %% [markdown]
+# For Chinese, use `args=["--language", "zh", "--stopwords", mrlab.corpus("stopwords-zh")]`. Binder is a
+# public service, so upload nothing private there.
 
 # %% [markdown]
 # ## Check yourself (5 min)

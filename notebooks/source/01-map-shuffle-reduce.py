@@ -501,7 +501,8 @@ mrlab.compare(here, there)
 #
 # Edit the answer cell, run it, and then run the check under it. When a job passes, try it on *Hamlet*:
 # `mrlab.run(WordLengths, hamlet)`.
-#
+
+# %% [markdown]
 # ### Exercise 1: word lengths
 #
 # This job counts words. Change it to count **word lengths**, and add a combiner. The key is a length,
@@ -633,15 +634,21 @@ class Anagrams(MRJob):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# Drag an English text file into the file list, and run this in a new cell. A folder of files works too.
+# Does another English book follow Zipf's law? A folder of files works too.
 #
-# ```python
-# mine = mrlab.run(CountAndCombine, "my-book.txt")
-# mrlab.charts.rank_frequency(mine)
-# ```
-#
-# Does your book follow Zipf's law? `mine.save("my-counts")` writes the part files to a new folder.
-# On Binder, download this notebook before you leave.
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-book.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %% alt="A chart of each word's count against its rank in the sample, Macbeth. On two logarithmic axes, the points fall in a nearly straight line."
+my_file = mrlab.corpus("shakespeare") / "macbeth.txt"
+
+mine = mrlab.run(CountAndCombine, my_file, encoding="utf-8")
+mrlab.charts.rank_frequency(mine)
+
+# %% [markdown]
+# `mine.save("my-counts")` writes the part files to a new folder. On Binder, download this notebook before
+# you leave.
 
 # %% [markdown]
 # ## The whole pipeline in one function (optional, 8 min)

@@ -637,17 +637,29 @@ class FileReport(MRJob):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# Put a UTF-8 text file beside this notebook. Copy it into HDFS, and a job can read it there, with no new upload for
-# each run. An `hdfs://` input needs `engine="hadoop"`, and a full path: write your user name in place of `NAME`.
+# Count the lines of a text file. Hadoop expects UTF-8, so we first make a copy in that encoding.
 #
-# ```python
-# command("hadoop fs -mkdir -p my-data")
-# command("hadoop fs -put -f mine.txt my-data")
-# print(command("hdfs fsck my-data/mine.txt -files -blocks"))
-# mrlab.run(LineCount, "hdfs:///user/NAME/my-data/mine.txt", engine="hadoop").pairs
-# ```
-#
-# Without Hadoop, try `mrlab.run(LineCount, "mine.txt", jobconf=splits_of(100_000))`, and read each task's log.
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-book.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %%
+my_file = mrlab.corpus("shakespeare") / "macbeth.txt"
+
+Path("lab02-copy.txt").write_bytes(Path(my_file).read_text(encoding="utf-8-sig").encode())
+mine = mrlab.run(LineCount, "lab02-copy.txt")
+mine.pairs
+
+# %% [markdown]
+# Put the copy into HDFS, and a job can read it there, with no new upload for each run. An `hdfs://` input
+# needs `engine="hadoop"`, and a full path.
+
+# %%
+# %%hadoop
+command("hadoop fs -put -f lab02-copy.txt lab02-copy.txt")
+me = command("hadoop fs -stat %u lab02-copy.txt").strip()  # The file's owner: you
+mine_there = mrlab.run(LineCount, f"hdfs:///user/{me}/lab02-copy.txt", engine="hadoop")
+mrlab.compare(mine, mine_there)
 
 # %% [markdown]
 # ## Check yourself (5 min)

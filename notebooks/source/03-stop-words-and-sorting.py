@@ -495,7 +495,8 @@ mrlab.compare(here, there)
 # | chained steps | 链式作业 | rounds of MapReduce, each reading the last one's output |
 #
 # ## Exercises (30 min)
-#
+
+# %% [markdown]
 # ### Exercise 1: modern spelling
 #
 # Shakespeare writes *thou* and *hath* for *you* and *has*. Change this word count so that it counts each
@@ -674,19 +675,25 @@ class CountOfCounts(MRJob):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# Drag a text and a stop list into the file list. The stop list is a UTF-8 file of words, with any white
-# space between them. Then run this in a new cell:
-#
-# ```python
-# mine = mrlab.run("wordcount", "my-book.txt", args=["--stopwords", "my-stopwords.txt"])
-# mine.to_frame().to_csv("my-counts.csv", index=False)
-# mrlab.charts.top_words(mine)
-# ```
-#
-# Run by its name, the recipe gives a table with the columns `word` and `count`.
-#
-# To start from the course's list, `print(stop_list.read_text())` and copy it. Then add the words in your
-# chart that tell you nothing, and run the job again.
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-book.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %% alt="A bar chart of the top ten words of the sample, Macbeth. The first is macbeth."
+my_file = mrlab.corpus("shakespeare") / "macbeth.txt"
+my_stopwords = "enter exit exeunt"
+
+my_list = Path("lab03-longer-list.txt")
+my_list.write_text(stop_list.read_text(encoding="utf-8") + my_stopwords, encoding="utf-8")
+mine = mrlab.run("wordcount", my_file, args=["--stopwords", my_list], encoding="utf-8")
+mrlab.charts.top_words(mine, 10)
+
+# %% [markdown]
+# The job dropped the course's stop words, and those in `my_stopwords`. Add the words in your chart that
+# tell you nothing, and run the cell again. Then save the counts for a spreadsheet:
+
+# %%
+mine.to_frame().to_csv("lab03-counts.csv", index=False, encoding="utf-8-sig")
 
 # %% [markdown]
 # ## Check yourself (5 min)

@@ -41,11 +41,11 @@ print(four_lines)
 #
 # Count by hand: 我们 (we) and 月亮 (moon) occur three times each.
 #
-# **Predict:** by default, the recipe `wordcount` treats a sequence of letters and digits as a word.
+# **Predict:** with its rule for English, the recipe `wordcount` treats a sequence of letters and digits as a word.
 # What count will it give for 月亮?
 
 # %%
-mrlab.run("wordcount", mrlab.lines(four_lines)).pairs
+mrlab.run("wordcount", mrlab.lines(four_lines), args=["--language", "en"]).pairs
 
 # %% [markdown]
 # None at all. With no spaces to stop at, each line became one long "word". The recipe warns of
@@ -671,16 +671,24 @@ class Together(MRJob):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# Drag a Chinese text file into the file list on the left. Count it once, look for names that were cut
-# wrongly, put them in a UTF-8 file `my-names.txt`, and count again. Give each name a line and a high
-# frequency, as in `孔明 1000000`. Leave out `encoding` if the text is UTF-8.
+# Count a Chinese text once, and look for names that were cut wrongly. Put them in `my_names`, and count
+# again.
 #
-# ```python
-# my_options = ["--language", "zh", "--user-dict", "my-names.txt"]
-# mine = mrlab.run("wordcount", "my-novel.txt", args=my_options, encoding="gb18030")
-# mrlab.charts.top_words(mine, 20)
-# ```
-#
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-novel.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %%
+my_file = mrlab.corpus("samples") / "story-zh.txt"
+my_names = ["孔明", "玄德"]
+
+my_dictionary = Path("lab04-more-names.txt")
+my_dictionary.write_text("".join(f"{name} 1000000\n" for name in my_names), encoding="utf-8")
+my_options = ["--language", "zh", "--user-dict", my_dictionary]
+mine = mrlab.run("wordcount", my_file, args=my_options, encoding="utf-8")
+mine.pairs[:10]
+
+# %% [markdown]
 # The files and folders whose names start with `lab04-` were made by this lab, and you may delete them.
 
 # %% [markdown]

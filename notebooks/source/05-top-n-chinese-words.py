@@ -625,18 +625,22 @@ class TopOfEachChapter(MRJob):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# The recipe runs by its name, `"topn"`, so you need not copy it. For English, leave out the
-# language. For a GBK file, add `encoding="gb18030"`. The options `--stopwords` and `--user-dict` work
-# as in lab 04.
+# The recipe runs by its name, `"topn"`, so you need not copy it. The options `--stopwords` and
+# `--user-dict` work as in lab 04. For English, leave out `--language` and `--user-dict`.
 #
-# ```python
-# my_options = ["--language", "zh", "--min-length", 2, "--top", 100]
-# mine = mrlab.run("topn", "my-novel.txt", args=my_options)
-# print(mine.to_frame().to_string(index=False))
-# mrlab.charts.word_cloud(mine)
-# ```
-#
-# That prints each word with its count, and then draws the cloud.
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-novel.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %%
+my_file = mrlab.corpus("samples") / "story-zh.txt"
+
+my_options = ["--language", "zh", "--min-length", 2, "--top", 10, "--user-dict", names]
+mine = mrlab.run("topn", my_file, args=my_options, encoding="utf-8")
+mine.to_frame()
+
+# %% [markdown]
+# For a picture, raise `--top` to 100 and run `mrlab.charts.word_cloud(mine)`.
 #
 # Our one reducer still had to read every word of the vocabulary. In the next lab, the mappers help it.
 

@@ -627,13 +627,18 @@ class Trending(MRJob):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# The recipe runs by its name, `"topn-counts"`. It takes any files of `name<TAB>count` lines, such as
-# sales by product or visits by page. A name may occur many times, since the job adds up first.
+# The recipe runs by its name, `"topn-counts"`. It takes a file of `name<TAB>count` lines, such as sales by
+# product, or a list of such files. A name may occur many times, since the job adds up first.
 #
-# ```python
-# mine = mrlab.run("topn-counts", ["january.txt", "february.txt"], args=["--top", 20])
-# mrlab.charts.top_words(mine)
-# ```
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-sales.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %%
+my_file = mrlab.corpus("samples") / "sales.txt"
+
+mine = mrlab.run("topn-counts", my_file, args=["--top", 3], encoding="utf-8")
+mine.pairs
 
 # %% [markdown]
 # ## Check yourself (5 min)

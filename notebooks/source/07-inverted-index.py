@@ -702,13 +702,18 @@ for token, group in groupby(records, key=lambda record: record[0]):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# Put one title on each line, as `id<TAB>title`. The recipe `"index"` is this lab's job. It also
-# checks the ids, and warns you of titles with no token. Add `encoding="gb18030"` for a GBK file.
+# Put one title on each line, as `id<TAB>title`. The recipe `"index"` is this lab's job, and it also checks
+# the ids.
 #
-# ```python
-# mine = mrlab.run("index", "my-titles.txt")
-# search(load(mine), "月亮")
-# ```
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-titles.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %%
+my_file = mrlab.corpus("samples") / "titles.txt"
+
+mine = mrlab.run("index", my_file, encoding="utf-8")
+search(load(mine), "月亮")
 
 # %% [markdown]
 # ## Check yourself (5 min)

@@ -172,11 +172,11 @@ class Mean(MRJob):
         yield play, (int(words), 1)
 
     def combiner(self, play, pairs):
-        totals, counts = zip(*pairs, strict=True)
+        totals, counts = zip(*pairs)
         yield play, (sum(totals), sum(counts))
 
     def reducer(self, play, pairs):
-        totals, counts = zip(*pairs, strict=True)
+        totals, counts = zip(*pairs)
         yield play, sum(totals) / sum(counts)
 
 
@@ -266,9 +266,14 @@ osric = ["hamlet\tOSRIC\t2\t5", "hamlet\tOSRIC\t9\t5", "hamlet\tOSRIC\t10\t5"]
 
 # %%
 # %%job
-from itertools import pairwise
-
 from mrjob.job import MRJob
+
+
+def pairwise(values):
+    last = next(values)
+    for value in values:
+        yield last, value
+        last = value
 
 
 class Silence(MRJob):
@@ -316,9 +321,14 @@ mrlab.audit(Silence, mrlab.lines(osric))
 
 # %%
 # %%job
-from itertools import pairwise
-
 from mrjob.job import MRJob
+
+
+def pairwise(values):
+    last = next(values)
+    for value in values:
+        yield last, value
+        last = value
 
 
 class SortedSilence(MRJob):
@@ -351,9 +361,14 @@ mrlab.run(SortedSilence, mrlab.lines(osric)).trace.to_frame("reduce")
 
 # %%
 # %%job
-from itertools import pairwise
-
 from mrjob.job import MRJob
+
+
+def pairwise(values):
+    last = next(values)
+    for value in values:
+        yield last, value
+        last = value
 
 
 class PaddedSilence(MRJob):
@@ -617,7 +632,7 @@ class Range(MRJob):
 
     def combiner(self, play, values):
         # BEGIN SOLUTION
-        lows, highs = zip(*values, strict=True)
+        lows, highs = zip(*values)
         yield play, (min(lows), max(highs))
         # STARTER: lengths = list(values)
         # STARTER: yield play, max(lengths) - min(lengths)
@@ -625,7 +640,7 @@ class Range(MRJob):
 
     def reducer(self, play, values):
         # BEGIN SOLUTION
-        lows, highs = zip(*values, strict=True)
+        lows, highs = zip(*values)
         yield play, max(highs) - min(lows)
         # STARTER: lengths = list(values)
         # STARTER: yield play, max(lengths) - min(lengths)
@@ -724,7 +739,7 @@ class SpeakerMean(MRJob):
 
     def reducer(self, speaker, values):
         # BEGIN SOLUTION
-        totals, counts = zip(*values, strict=True)
+        totals, counts = zip(*values)
         yield speaker, sum(totals) / sum(counts)
         # END SOLUTION
 
@@ -772,19 +787,57 @@ class CastSize(MRJob):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# You can use any table: marks, prices, temperatures. Read it with pandas, and pick its columns in
-# the order that your mapper expects. `Mean` takes the first of four columns as its key, and the
-# last as a whole number.
+# You can use any CSV table: marks, prices, temperatures. We take the mean of its last column, for each
+# value in its first.
 #
-# ```python
-# marks = pd.read_csv("marks.csv")
-# my_rows = mrlab.lines(marks[["course", "student", "year", "mark"]].dropna().convert_dtypes())
-# print(mrlab.audit(Mean, my_rows))
-# mrlab.run(Mean, my_rows).to_frame()
-# ```
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-marks.csv"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
 #
-# For decimals, change `int` to `float`. The last digits of a sum of floats depend on the order of adding,
-# so round the mean before you compare two runs.
+# The first line of the file must name the columns. With `sep=None`, pandas finds out whether commas,
+# semicolons or tabs separate them.
+
+# %%
+my_file = mrlab.corpus("samples") / "marks.csv"
+
+# Keep each value as it is written, so that 007 and NA stay text
+as_text = {"sep": None, "engine": "python", "index_col": False, "dtype": str, "na_filter": False}
+my_table = pd.read_csv(my_file, encoding="utf-8-sig", **as_text)
+my_table.head(3)
+
+# %% [markdown]
+# This job is `Mean` for two columns. It also takes decimals, and it counts the rows that have no number.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+
+class MyMean(MRJob):
+    def mapper(self, _, line):
+        group, number = [field.strip() for field in line.split("\t")]
+        if number.upper() in ["", "NA", "NAN"]:
+            self.increment_counter("rows", "no number")
+        else:
+            yield group, (float(number), 1)
+
+    def combiner(self, group, pairs):
+        totals, counts = zip(*pairs)
+        yield group, (sum(totals), sum(counts))
+
+    def reducer(self, group, pairs):
+        totals, counts = zip(*pairs)
+        yield group, sum(totals) / sum(counts)
+
+
+# %%
+my_rows = mrlab.lines(my_table.iloc[:, [0, -1]])  # The first column and the last
+mine = mrlab.run(MyMean, my_rows)
+mine.pairs[:10], mine.counters.get("rows")
+
+# %% [markdown]
+# Is the job safe on your data? Ask `mrlab.audit(MyMean, my_rows)`. The last digits of a sum of floats
+# depend on the order of adding, so round the mean before you compare two runs.
 
 # %% [markdown]
 # ## Check yourself (5 min)

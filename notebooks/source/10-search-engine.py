@@ -637,14 +637,28 @@ def phrase_search(index, phrase):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# Put one document on each line, as `id<TAB>text`, with no blank lines. For English, change `"zh"`
+# Search any text file. Each line is a document, and its line number is its id. For English, change `"zh"`
 # to `"en"` in both calls of `tokenizer`, and run those two cells again.
 #
-# ```python
-# mine = mrlab.run(BuildIndex, "notes.txt")
-# documents = mine.counters["Map-Reduce Framework"]["Map input records"]
-# best(scores(words("your query"), dict(mine.pairs), documents, saturating), 10)
-# ```
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-notes.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %%
+my_file = mrlab.corpus("samples") / "story-zh.txt"
+
+with open(my_file, encoding="utf-8-sig") as file:
+    my_texts = {str(n): line.strip() for n, line in enumerate(file, 1) if line.strip()}
+mine = mrlab.run(BuildIndex, mrlab.lines(f"{n}\t{text}" for n, text in my_texts.items()))
+
+# %% [markdown]
+# Now write your own query:
+
+# %%
+my_query = "天下 将军"
+
+my_scores = scores(words(my_query), dict(mine.pairs), len(my_texts), saturating)
+[(n, score, my_texts[n][:40]) for n, score in best(my_scores, 5)]
 
 # %% [markdown]
 # ## Check yourself (5 min)

@@ -139,7 +139,7 @@ class LeftJoin(MRJob):
         for tag, value in values:
             rows[tag].append(value)
         if not rows["airport"]:
-            self.increment_counter("no airport", code, len(rows["flight"]))
+            self.increment_counter("flights", "no airport", len(rows["flight"]))
             rows["airport"] = [None]
         for flight in sorted(rows["flight"]):
             for name in rows["airport"]:
@@ -148,11 +148,20 @@ class LeftJoin(MRJob):
 
 # %%
 left = mrlab.run(LeftJoin, [january, folder / "airports.csv"])
-len(left.pairs), left.counters["no airport"]
+len(left.pairs), left.counters["flights"]
 
 # %% [markdown]
-# All 27,004 flights are there. The counter names the cause: the table of airports has no row for four
-# airports in Puerto Rico and the Virgin Islands.
+# All 27,004 flights are there, and 680 have no airport. Where did they go? A counter for each code could
+# tell us, but Hadoop stops a job that has more than 120 counters. So we look in the output:
+
+# %%
+from collections import Counter
+
+Counter(code for flight, (code, name) in left.pairs if name is None).most_common()
+
+# %% [markdown]
+# That is the cause: the table of airports has no row for four airports in Puerto Rico and the Virgin
+# Islands.
 #
 # ## The map-side join (7 min)
 #
@@ -327,8 +336,6 @@ class FullJoin(MRJob):
 
 
 # %%
-from collections import Counter
-
 full = mrlab.run(FullJoin, [january, folder / "planes.csv"])
 rows = [row for tailnum, row in full.pairs]
 print("makers:", Counter(maker for carrier, maker in rows if carrier).most_common(3))
@@ -523,18 +530,69 @@ class Seats(MRJob):
 # ## Your own file (optional, 10 min)
 #
 # Our files have no quotes, so `split(",")` was enough. A file from a spreadsheet may have a comma inside a
-# quoted value, such as `"Washington, DC"`. Let pandas read it, and give the job lines with tabs.
-# pandas expects UTF-8, so in Excel save the file as *CSV UTF-8*.
+# quoted value, such as `"Washington, DC"`. So we let pandas read it, and give the job lines with tabs.
 #
-# ```python
-# orders = pd.read_csv("orders.csv", dtype=str, keep_default_na=False)
-# customers = pd.read_csv("customers.csv", dtype=str, keep_default_na=False)
-# customers = customers[customers["id"] != ""]  # A missing key must match nothing
-# tables = [mrlab.lines(orders, name="orders.tsv"), mrlab.lines(customers, name="customers.tsv")]
-# ```
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-orders.csv"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
 #
-# Then copy `LeftJoin`. Split at `"\t"`, remove the test for a header, and change the file's name and the
-# columns. Count the rows before and after.
+# `my_lookup` is the second table. Its first column is the join key, and `my_file` must have a column of the
+# same name.
+#
+# The first line of the file must name the columns. With `sep=None`, pandas finds out whether commas,
+# semicolons or tabs separate them.
+
+# %%
+my_file = mrlab.corpus("samples") / "orders.csv"
+my_lookup = mrlab.corpus("samples") / "shops.csv"
+
+# Keep each value as it is written, so that 007 and NA stay text
+as_text = {"sep": None, "engine": "python", "index_col": False, "dtype": str, "na_filter": False}
+my_left = pd.read_csv(my_file, encoding="utf-8-sig", **as_text)
+my_right = pd.read_csv(my_lookup, encoding="utf-8-sig", **as_text)
+my_key = my_right.columns[0]
+print("The join key:", my_key)
+
+# %% [markdown]
+# This job is `LeftJoin` for any two tables. Each line has a tag, the key, and then the rest of the row.
+
+# %%
+# %%job
+from mrjob.job import MRJob
+
+
+class MyJoin(MRJob):
+    def mapper(self, _, line):
+        tag, key, *row = [field.strip() for field in line.split("\t")]
+        if key or (tag == "left" and any(row)):  # A missing key must match nothing
+            yield key, (tag, row)
+
+    def reducer(self, key, values):
+        rows = {"left": [], "right": []}
+        for tag, row in values:
+            rows[tag].append(row)
+        if not rows["right"]:
+            self.increment_counter("rows", "no partner", len(rows["left"]))
+            rows["right"] = [None]
+        for left in sorted(rows["left"]):
+            for right in sorted(rows["right"]):
+                yield key, (left, right)
+
+
+# %%
+def tagged(tag, table):
+    rows = table.set_index(my_key).reset_index()  # This moves the key to the front
+    rows.insert(0, "the tag", tag)
+    return mrlab.lines(rows, name=tag)
+
+
+mine = mrlab.run(MyJoin, [tagged("left", my_left), tagged("right", my_right)])
+print("Rows before and after:", len(my_left), len(mine.pairs), mine.counters.get("rows"))
+mine.pairs[:5]
+
+# %% [markdown]
+# In the sample, two orders have no partner: one has an unknown shop, and one has none. If your join has
+# more rows than before, a key is repeated in the second table.
 
 # %% [markdown]
 # ## Check yourself (5 min)

@@ -397,7 +397,7 @@ class LargestFirst(MRJob):
 # than** 1,800 seconds later, or when there is no next request.
 #
 # For the last request of each session, yield `(visitor, second) → page`, with the second as a number. Let
-# the shuffle sort the requests, so that your reducer needs no list. The check tests only the output.
+# the shuffle sort the requests: don't sort in the reducer.
 #
 # The lines `ann 10 /cart`, `ann 9 /book` and `ann 5000 /help` give `("ann", 10) → "/cart"` and
 # `("ann", 5000) → "/help"`.
@@ -448,15 +448,21 @@ class ExitPages(MRJob):
 # ## Your own file (optional, 10 min)
 #
 # `Sessions` reads any access log in Apache's common or combined format, which is also the default of nginx.
-# Use only a log that you are allowed to read. `Sort` takes a name and a whole number from any table. For
-# decimals, change its `int` to `float`. pandas expects UTF-8, so in Excel save the file as *CSV UTF-8*.
+# Use only a log that you are allowed to read.
 #
-# ```python
-# visits = mrlab.run(Sessions, "access.log", args=["--sort"])
-#
-# marks = pd.read_csv("marks.csv")[["name", "mark"]].dropna().convert_dtypes()
-# mrlab.run(Sort, mrlab.lines(marks), jobconf=by_ranges(4)).to_frame()
-# ```
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "access.log"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %%
+my_file = mrlab.corpus("weblog") / "server-1.log"
+
+mine = mrlab.run(Sessions, my_file, args=["--sort"], encoding="utf-8")
+len(mine.pairs), sorted(mine.pairs, key=lambda pair: -pair[1])[:3]
+
+# %% [markdown]
+# That is the number of sessions, and the three longest. The sample has only one server's share of each
+# visit. If your site has several servers, name a folder with the logs of all.
 
 # %% [markdown]
 # ## Check yourself (5 min)

@@ -537,10 +537,18 @@ class VectorTimes(MRJob):
 # `Shares` reads any English text. For Chinese, write `tokenizer("zh")` in its `mapper_init`, and look up a
 # word such as 的.
 #
-# ```python
-# mine = mrlab.run(Shares, "my-book.txt", jobconf=by_first_item(3))
-# pd.Series(row(mine, "the"), dtype=float).nlargest(10)
-# ```
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-book.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %%
+my_file = mrlab.corpus("shakespeare") / "macbeth.txt"
+
+mine = mrlab.run(Shares, my_file, jobconf=by_first_item(3), encoding="utf-8")
+pd.Series(row(mine, "the"), dtype=float).nlargest(5).round(3).to_dict()
+
+# %% [markdown]
+# These words most often follow *the*, each with its share.
 
 # %% [markdown]
 # ## Check yourself (5 min)

@@ -253,9 +253,9 @@ class PageRank(MRJob):
         # Unlike sum, fsum gives the same float in any order of the values
         rank = 0.15 / self.options.nodes + 0.85 * fsum(received)
         # A counter holds only whole numbers, so we multiply first
-        self.increment_counter("rank", "change", round(abs(rank - node["rank"]) * 1e6))
+        self.increment_counter("rank", "change", round(abs(rank - node["rank"]) / rank * 1e6))
         if not node["links"]:
-            self.increment_counter("rank", "dangling", round(rank * 1e12))
+            self.increment_counter("rank", "dangling", round(rank * 1e18))
         yield name, {"rank": rank, "links": node["links"]}
 
 
@@ -281,17 +281,18 @@ leaking = mrlab.iterate(PageRank, start(web), args=["--nodes", 4], rounds=5)
 # rank of all dangling nodes. A **counter** can add it up. The **driver**, which is the program that starts
 # each round, reads the counter and passes it to the next round as `--dangling`.
 #
-# The counter `change` adds up how far the ranks moved, in millionths. When it is 0, the ranks have
-# **converged**.
+# The counter `change` adds up how far each rank moved, in millionths *of that rank*. When it is 0, the ranks
+# have **converged**. Why divide by the rank? In a large graph, all ranks are very small. Without the
+# division, each change would be rounded to 0, and the rounds would stop too early.
 
 
-# %% alt="A line chart of the change of the ranks in each round, on a logarithmic scale. It falls along a nearly straight line, from over 100,000 to 0 in round 21."
+# %% alt="A line chart of the change of the ranks in each round, on a logarithmic scale. It falls along a nearly straight line, from over 1,000,000 to 0 in round 23."
 def page_rank(graph, **settings):
     def options(last):  # The result of the round before, or None in round 1
         if last is None:
             dangling = sum(not links for links in graph.values()) / len(graph)
         else:
-            dangling = last.counters["rank"].get("dangling", 0) / 1e12
+            dangling = last.counters["rank"].get("dangling", 0) / 1e18
         return ["--nodes", len(graph), "--dangling", dangling]
 
     return mrlab.iterate(PageRank, start(graph), args=options, **settings)
@@ -528,17 +529,37 @@ class WeightedRank(MRJob):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# Any table of links will do, with the columns `source` and `target`. Every node needs a record, also one
-# that is only a target. pandas expects UTF-8, so in Excel save the file as *CSV UTF-8*.
+# Any CSV table of links will do, with the columns `source` and `target`.
 #
-# ```python
-# links = pd.read_csv("links.csv", dtype=str, keep_default_na=False)
-# links = links[(links.source != "") & (links.target != "")]  # An empty cell is not a node
-# graph = {name: [] for name in [*links.source, *links.target]}
-# for source, target in links[["source", "target"]].drop_duplicates().values:
-#     graph[source].append(target)
-# ranks(page_rank(graph, until=("rank", "change"), rounds=100)).nlargest(10)
-# ```
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-links.csv"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+#
+# The first line of the file must name the columns. With `sep=None`, pandas finds out whether commas,
+# semicolons or tabs separate them.
+
+# %%
+my_file = mrlab.corpus("samples") / "links.csv"
+
+# Keep each value as it is written, so that 007 and NA stay text
+as_text = {"sep": None, "engine": "python", "index_col": False, "dtype": str, "na_filter": False}
+my_table = pd.read_csv(my_file, encoding="utf-8-sig", **as_text)
+my_table.head(3)
+
+# %% [markdown]
+# Every node needs a record, also one that is only a target. A link that is listed twice counts once.
+
+# %%
+my_links = my_table.rename(columns=lambda name: name.strip().lower())[["source", "target"]]
+my_links = my_links.map(str.strip).drop_duplicates()
+my_graph = {name: [] for name in my_links.values.flat if name}  # An empty cell is not a node
+for source, target in my_links.values:
+    if source and target:
+        my_graph[source].append(target)
+
+# %%
+mine = page_rank(my_graph, until=("rank", "change"), rounds=200)
+ranks(mine).nlargest(10).round(6).to_dict()
 
 # %% [markdown]
 # ## Check yourself (5 min)

@@ -461,16 +461,61 @@ def scores(words, messages, counts):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# `cluster` takes a table of numbers, and the chart needs two columns or more. `first` has the rows to start
-# from, so its length is k. These rows must differ. pandas expects UTF-8, so in Excel save the file as *CSV
-# UTF-8*.
+# Find clusters in any CSV table that has two or more columns of numbers.
 #
-# ```python
-# table = pd.read_csv("my-data.csv").select_dtypes("number").dropna(axis=1, how="all").dropna()
-# table = table.loc[:, table.std() > 0]  # A column that never changes can't be standardised
-# table = (table - table.mean()) / table.std()
-# mrlab.charts.clusters(table, cluster(table, first=(0, 1, 2, 3), until=unchanged, rounds=50))
-# ```
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-data.csv"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+#
+# The first line of the file must name the columns. With `sep=None`, pandas finds out whether commas,
+# semicolons or tabs separate them.
+
+# %%
+my_file = mrlab.corpus("samples") / "fruit.csv"
+
+my_table = pd.read_csv(my_file, encoding="utf-8-sig", sep=None, engine="python", index_col=False)
+my_table = my_table.dropna(how="all")
+my_table.head(3)
+
+# %% [markdown]
+# k-means needs measurements, with none missing. An id is a number, but it measures nothing. And a column
+# with many empty cells would cost us many rows. So we leave out both.
+
+
+# %%
+def is_id(column):
+    """Whether a column only numbers the rows."""
+    all_differ = (column.dropna() % 1 == 0).all() and column.nunique() > 0.9 * column.count()
+    counts_up = column.sort_values().diff().median() == 1
+    return all_differ and (counts_up or column.name == my_table.columns[0])
+
+
+my_numbers = my_table.select_dtypes("number")
+my_numbers = my_numbers.loc[:, my_numbers.notna().mean() >= 0.9]  # At least 90% filled
+my_columns = [name for name in my_numbers if not is_id(my_numbers[name])]
+print("Left out:", [name for name in my_table if name not in my_columns])
+
+# %% [markdown]
+# Check that list, since only you know what the columns mean. To choose them yourself, set `my_columns` to a
+# list of their names. A column is also left out if it has any text, such as `?` or `7,5`.
+#
+# We standardise, and start from k rows that differ. Two equal rows would give only one cluster.
+
+# %% alt="A scatter plot of the width and the height of the 12 fruits of the sample. They form three clusters of 4."
+my_k = 3
+
+my_points = my_table[my_columns].dropna().reset_index(drop=True)
+print("Rows in the file, and rows used:", len(my_table), len(my_points))
+# A column that never changes can't be standardised
+my_points = my_points.loc[:, my_points.nunique() > 1]
+my_points = (my_points - my_points.mean()) / my_points.std()
+my_first = my_points.drop_duplicates().sample(my_k, random_state=1).index
+mine = cluster(my_points, first=my_first, until=unchanged, rounds=200)
+mrlab.charts.clusters(my_points, mine)
+
+# %% [markdown]
+# The chart shows the first two columns. The answer depends on the start, so also try other values of
+# `random_state`, and of `my_k`.
 
 # %% [markdown]
 # ## Check yourself (5 min)

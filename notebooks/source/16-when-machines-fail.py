@@ -7,7 +7,7 @@
 # wrote a line of code for that. In this lab you start three nodes, crash one in the middle of a job, and
 # watch what Hadoop does.
 #
-# The `%%hadoop` cells take two to four minutes in all, and need 2 GB of memory. Close your other notebooks
+# The `%%hadoop` cells take four to six minutes in all, and need 2 GB of memory. Close your other notebooks
 # first. They crash a node, so they work only with Hadoop on your own machine, and not on a school's
 # cluster. If you don't have that, read the stored outputs of those cells, and do not run them.
 #
@@ -189,12 +189,12 @@ chart = charts.block_map(after, before)
 # A job is as slow as its slowest task. A task on a machine with a bad disk may run for hours, and never
 # fail. It is a **straggler**.
 #
-# So when a task is much slower than the others, Hadoop starts a second attempt on another node. It keeps
-# the attempt that ends first, and kills the other. This is **speculative execution**.
+# So when a task is much slower than the others, Hadoop starts a second attempt, usually on another node. It
+# keeps the attempt that ends first, and kills the other. This is **speculative execution**.
 #
 # **Predict:** we make the first attempt at map task 0 sleep for five minutes. Will the job take five minutes?
 
-# %% alt="A timeline with a bar for each attempt. One map attempt is very long and is killed, after a short speculative attempt at the same task has ended on another node."
+# %% alt="A timeline with a bar for each attempt. One map attempt is very long and is killed, after a short speculative attempt at the same task has ended."
 # %%hadoop
 hadoop.start(nodes=3)  # This also brings node 2 back
 slow = mrlab.run(Count, hamlet, jobconf=tasks | {"slow.attempt": "m_000000_0"}, engine="hadoop")
@@ -444,17 +444,30 @@ class Sample(MRJob):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# Run a job of your own on a file of your own, and this time crash the node of the job's ApplicationMaster.
-# The last line goes back to one node.
+# This time, crash the node of the job's ApplicationMaster. The cell takes about two minutes. It runs the
+# simulator first, so that a wrong file name stops it before it touches the cluster.
 #
-# ```python
-# hadoop.start(nodes=3)
-# hadoop.stop(node="master", during="map")
-# mine = mrlab.run(Count, "my-book.txt", jobconf=tasks, engine="hadoop")
-# charts.timeline(mine)
-# print(mrlab.compare(mrlab.run(Count, "my-book.txt", jobconf=tasks), mine))
-# hadoop.start(nodes=1)
-# ```
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-book.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %% alt="A timeline with a bar for each attempt. The first master ends with its node, and a second master finishes the job."
+# %%hadoop
+my_file = mrlab.corpus("shakespeare") / "macbeth.txt"
+
+my_settings = {"jobconf": tasks, "encoding": "utf-8"}
+mine = mrlab.run(Count, my_file, **my_settings)
+try:
+    hadoop.start(nodes=3)
+    hadoop.stop(node="master", during="map")
+    mine_there = mrlab.run(Count, my_file, engine="hadoop", **my_settings)
+    chart = charts.timeline(mine_there)
+finally:  # Also after an error, go back to one node, with no crash planned
+    hadoop.start(nodes=1)
+mrlab.compare(mine, mine_there)
+
+# %% [markdown]
+# `Same` again. The chart has two bars for the master: Hadoop started a second one, which finished the job.
 
 # %% [markdown]
 # ## Check yourself (5 min)

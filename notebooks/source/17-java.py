@@ -567,17 +567,34 @@ class Sales(MRJob):
 #
 # ## Your own file (optional, 10 min)
 #
-# The folder `java` holds five jobs: these two, a Top-N for Chinese, the inverted index and TF-IDF. If it is
-# not beside this notebook, run `%run -m mrlab init .` in a new cell. That adds the folder and any missing
-# labs, and replaces no file.
+# Our Java jobs do not use jieba, so Python cuts the text into words first. For English, change `"zh"` to
+# `"en"`.
 #
-# Our Java jobs do not use jieba, so a map-only Python job cuts Chinese text into words first.
-#
-# ```python
-# words = mrlab.run("java/cut_words.py", "my_book.txt")
-# stop = {"stop.txt": mrlab.corpus("stopwords-zh")}
-# mrlab.run("java/TopN.java", words, engine="hadoop", files=stop, jobconf={"topn.n": 20}).pairs
-# ```
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-novel.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
+
+# %%
+from mrlab.text import tokenizer
+
+my_file = mrlab.corpus("samples") / "story-zh.txt"
+my_language = "zh"
+
+cut = tokenizer(my_language)
+with open(my_file, encoding="utf-8-sig") as file:
+    my_words = mrlab.lines(" ".join(cut(line)) for line in file)
+
+# %%
+# %%hadoop
+my_stop = {"stop.txt": mrlab.corpus(f"stopwords-{my_language}")}
+mine = mrlab.run(WordCount, my_words, engine="hadoop", files=my_stop, jobconf=quick)
+mine.pairs[:5]
+
+# %% [markdown]
+# The folder `java` holds five jobs: these two, a Top-N for Chinese, the inverted index and TF-IDF. Its
+# `cut_words.py` is a map-only job that cuts text for the last three. If the folder is not beside this
+# notebook, run `%run -m mrlab init .` in a new cell. That adds the folder and any missing labs, and
+# replaces no file.
 
 # %% [markdown]
 # ## Check yourself (5 min)

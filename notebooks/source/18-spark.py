@@ -478,18 +478,42 @@ def shuffles(names):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# First give your `merge` of Exercise 1 to real Spark. Then read a CSV file of your own, and look for
-# `Exchange` in its plan. Put this in a `%%pyspark` cell:
+# Count the rows of a CSV table for each value in its first column, and look for `Exchange` in the plan.
 #
-# ```python
-# one_each = [("ORD", (1, 5, 5, "UA1")), ("ORD", (1, 40, 40, "AA7")), ("BOS", (1, -3, -3, "B62"))]
-# print(sc.parallelize(one_each, 2).reduceByKey(merge).collect())
+# The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
+# its name in the code: `my_file = "my-data.csv"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
+# reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
 #
-# mine = spark.read.csv("my-data.csv", header=True, inferSchema=True)
-# counted = mine.groupBy(mine.columns[0]).count()
-# counted.show()
-# counted.explain()
-# ```
+# The first line of the file must name the columns. With `sep=None`, pandas finds out whether commas,
+# semicolons or tabs separate them.
+
+# %%
+my_file = mrlab.corpus("samples") / "marks.csv"
+
+# Keep each value as it is written, so that 007 and NA stay text
+as_text = {"sep": None, "engine": "python", "index_col": False, "dtype": str, "na_filter": False}
+my_table = pd.read_csv(my_file, encoding="utf-8-sig", **as_text)
+my_table.head(3)
+
+# %% [markdown]
+# We give Spark only that column. A table that is too large for pandas needs `spark.read.csv`, as in the
+# join above.
+
+# %%
+# %%pyspark
+my_column = spark.createDataFrame(my_table.iloc[:, 0].tolist(), "string")  # Spark calls it value
+mine = my_column.groupBy("value").count()
+mine.orderBy(["count", "value"], ascending=[False, True]).show(10, truncate=False)
+plan(mine)
+
+# %% [markdown]
+# You can also give your `merge` of Exercise 1 to real Spark. Until you have written it, the result for
+# `ORD` is `None`.
+
+# %%
+# %%pyspark
+one_each = [("ORD", (1, 5, 5, "UA1")), ("ORD", (1, 40, 40, "AA7")), ("BOS", (1, -3, -3, "B62"))]
+sorted(sc.parallelize(one_each, 2).reduceByKey(merge).collect())
 
 # %% [markdown]
 # ## Check yourself (5 min)
