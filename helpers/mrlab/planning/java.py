@@ -37,7 +37,6 @@ def plan_java(
         sort_values=False,
         java={},
         overrides=[],
-        doubts=[],
     )
     return Step(program, 0, {"type": "jar"}, SCHEDULE | OWN_JVMS | settings(jobconf), read_line)
 
