@@ -79,9 +79,25 @@ def test_with_no_test_every_round_is_run(job, capsys):
     assert "ran 6 rounds" in repr(result)
 
 
-def test_a_misspelt_counter_is_not_taken_quietly(job, capsys):
-    search(job(SEARCH), until=("search", "reach"))
-    assert "The job reported [('search', 'reached')]" in capsys.readouterr().err
+def test_the_default_limit_gives_no_unfinished_result(job):
+    chain = {f"n{n}": [f"n{n + 1}"] for n in range(21)} | {"n21": []}
+    with pytest.raises(InputError, match="not converged in 20 rounds.*give rounds=20"):
+        search(job(SEARCH), chain, "n0")
+    meant = search(job(SEARCH), chain, "n0", rounds=20)
+    assert (len(meant.rounds), meant.converged) == (20, False)
+
+
+def test_a_misspelt_counter_stops_the_iteration(job):
+    with pytest.raises(InputError, match=r"The job reported \[\('search', 'reached'\)\]"):
+        search(job(SEARCH), until=("search", "reach"))
+
+
+def test_a_job_may_say_that_its_first_round_had_nothing_to_count(job):
+    with pytest.raises(InputError, match=r"increment_counter\('search', 'reached', 0\)"):
+        search(job(SEARCH), source="E")
+    zero = "def mapper_init(self): self.increment_counter('search', 'reached', 0)"
+    result = search(job(f"{SEARCH}\n{zero}"), source="E")
+    assert (len(result.rounds), result.converged) == (1, True)
 
 
 def test_compare_sees_every_round(job):

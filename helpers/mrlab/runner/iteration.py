@@ -28,12 +28,19 @@ from mrlab.runner.rounds import (
 Until = CounterName | Callable[[Result, Result], Any] | None
 
 
+class _Unstated(int):
+    """A default that can be told from the same number, when the user gives it."""
+
+
+ROUNDS = _Unstated(20)
+
+
 def iterate(
     job: Any,
     inputs: Any,
     *,
     until: Until = None,
-    rounds: int = 20,
+    rounds: int = ROUNDS,
     side_file: str | None = None,
     args: Sequence[Any] | Callable[[Result | None], Sequence[Any]] = (),
     encoding: str = "utf-8",
@@ -46,7 +53,8 @@ def iterate(
 
     until      ("group", "name"): stop after a round in which this counter is 0. Or a function
                of two rounds' results, (before, after): stop when it returns True
-    rounds     the most rounds to run. With no `until`, all of them are run
+    rounds     the most rounds to run. With no `until`, all of them are run. If `until` is not
+               met within the default, that is an error
     side_file  a name in `files`. The input then stays, and each round's output replaces this file
     args       the job's options, or a function that makes them from the result of the round
                before. For the first round, it is given None
@@ -72,6 +80,8 @@ def iterate(
             else:
                 files = {**request.files, side_file: uncached(done[-1])}
             bar.update()
+        if until is not None and not converged and rounds is ROUNDS:
+            raise _not_converged()  # before `output` is written
     return _result(done, until, converged)
 
 
@@ -89,6 +99,17 @@ def _check(until: Until, rounds: int, side_file: str | None, request: Request) -
                 side_file=side_file,
             )
         )
+
+
+def _not_converged() -> InputError:
+    return InputError(
+        tr(
+            "The iteration has not converged in {rounds} rounds, which is the default limit. "
+            "Allow more, as in rounds=100. To take the result of round {rounds} as it is, give "
+            "rounds={rounds}.",
+            rounds=ROUNDS,
+        )
+    )
 
 
 @contextmanager
@@ -119,12 +140,15 @@ def _is_met(until: Until, done: list[FinishedJob]) -> bool:
     if callable(until):
         return len(done) > 1 and _verdict(until(uncached(done[-2]), uncached(done[-1])))
     if len(done) == 1 and tuple(until) not in counter_names(done[0]):
-        warn(
+        call = f"self.increment_counter({until[0]!r}, {until[1]!r}, 0)"
+        raise InputError(
             tr(
-                "The first round did not report the counter {counter}, so it counts as 0 and the "
-                "iteration stops. Check its spelling. The job reported {reported}.",
+                "The first round did not report the counter {counter}. The job reported "
+                "{reported}. Check its spelling, and the input. If round 1 may have nothing to "
+                "count, call {call} in mapper_init.",
                 counter=tuple(until),
                 reported=own_counters(done[0]),
+                call=call,
             )
         )
     return count(done[-1], until) == 0
