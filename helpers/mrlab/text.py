@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import re
 import unicodedata
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from mrjob.protocol import StandardJSONProtocol
@@ -17,23 +19,49 @@ from mrlab.messages import tr
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-__all__ = ["ReadableJSONProtocol", "WordCountProtocol", "read_stopwords", "tokenizer"]
+__all__ = [
+    "ReadableJSONProtocol",
+    "WordCountProtocol",
+    "read_stopwords",
+    "tokenizer",
+    "whole_words",
+]
 
 LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 ASCII_WORD = re.compile(r"[a-z0-9]+(?:'[a-z0-9]+)*")
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff〇"
+CHINESE = re.compile(f"[{HAN}]")
+BROKEN_BY_JIEBA = re.compile(rf"[^\W_A-Za-z0-9{HAN}]|[A-Za-z0-9]'[A-Za-z]")  # café, 오늘, don't
+WORD_EDGE = rf"(?!(?<=[^\W\d_{HAN}])[^\W\d_{HAN}])"  # not between two letters of an alphabet
 COMMENT = re.compile(r"(?m)^#+ .*\w.*")
 LIST_PUNCTUATION = re.compile(r'[,;，；、"“”\[\]{}]')
 
 
 def tokenizer(language: str = "en", user_dict: str | None = None) -> Callable[[str], list[str]]:
-    """A function from text to its lower-case words. `user_dict` is a file of words for jieba."""
+    """A function from text to its lower-case words. `user_dict` is a file of words for jieba.
+
+    "en" and "spaces" cut at spaces and marks. "zh" cuts with jieba. "auto" is "en", with jieba
+    for the Chinese in a text.
+    """
     if language == "zh":
         return _chinese_tokenizer(user_dict)
-    if language != "en":
-        raise ValueError(tr("the language is 'en' or 'zh', not {language!r}", language=language))
+    if language not in ("en", "auto", "spaces"):
+        raise ValueError(
+            tr(
+                "the language is 'auto', 'en', 'zh' or 'spaces', not {language!r}",
+                language=language,
+            )
+        )
     if user_dict:
         raise ValueError(tr("a user dictionary needs the language 'zh'"))
-    return _english_words
+    return _mixed_tokenizer() if language == "auto" else _english_words
+
+
+def whole_words(extractor: Any) -> Any:
+    """A copy of jieba's keyword extractor that keeps Café whole. jieba would find Caf."""
+    segment, extractor = extractor.tokenizer.cut, copy.copy(extractor)
+    extractor.tokenizer = SimpleNamespace(cut=lambda text: _cut(_normalise(text), segment))
+    return extractor
 
 
 def read_stopwords(path: str | Path) -> set[str]:
@@ -74,6 +102,15 @@ def dictionary_entries(text: str) -> list[str]:
     return [" ".join(line.split()) for line in text.splitlines()]
 
 
+def unfindable_words(entries: list[str]) -> list[str]:
+    """A dictionary's words, such as I/O, that jieba cuts apart before it looks for words."""
+    import jieba
+
+    fields = (jieba.re_userdict.match(entry).groups() for entry in entries if entry)
+    words = (word for word, frequency, _ in fields if frequency != " 0")
+    return [word for word in words if not jieba.re_han_default.fullmatch(word)]
+
+
 def _normalise(text: str) -> str:
     text = unicodedata.normalize("NFC", text.replace("\N{SOFT HYPHEN}", ""))
     return text.replace("’", "'").replace("‘", "'")
@@ -82,7 +119,25 @@ def _normalise(text: str) -> str:
 def _english_words(text: str) -> list[str]:
     if text.isascii():  # as most lines are: the same words, with less work
         return ASCII_WORD.findall(text.lower())
-    return [word.lower() for word in _word_pattern().findall(_normalise(text).replace("_", " "))]
+    return [word.lower() for word in _letter_runs(text)]
+
+
+def _letter_runs(text: str) -> list[str]:
+    return _word_pattern().findall(_normalise(text).replace("_", " "))
+
+
+def _mixed_tokenizer() -> Callable[[str], list[str]]:
+    chinese = lru_cache(maxsize=1)(_chinese_tokenizer)  # jieba is loaded when it is needed
+
+    def cut(run: str) -> list[str]:
+        return chinese(None)(run) if CHINESE.search(run) else [run.lower()]
+
+    def words(text: str) -> list[str]:
+        if text.isascii() or not CHINESE.search(text):
+            return _english_words(text)
+        return [word for run in _letter_runs(text) for word in cut(run)]
+
+    return words
 
 
 @lru_cache(maxsize=1)
@@ -110,17 +165,41 @@ def _chinese_tokenizer(user_dict: str | None) -> Callable[[str], list[str]]:
     segmenter.FREQ, segmenter.total = _jieba_dictionary()
     segmenter.initialized = True
     split_words: set[str] = set()
+    own_words = None
     if user_dict:
+        entries = dictionary_entries(_read_word_list(user_dict))
         segmenter.FREQ = dict(segmenter.FREQ)
         with _words_to_split(jieba.finalseg, split_words):
-            segmenter.load_userdict(dictionary_entries(_read_word_list(user_dict)))
+            segmenter.load_userdict(entries)
+        own_words = _any_of(unfindable_words(entries))
 
     def words(text: str) -> list[str]:
+        text = _normalise(text)
+        pieces = own_words.split(text) if own_words else [text]  # every second one is a word
+        tokens: list[str] = []
         with _words_to_split(jieba.finalseg, split_words):
-            tokens = segmenter.lcut(_normalise(text))
+            for number, piece in enumerate(pieces):
+                tokens += [piece] if number % 2 else _cut(piece, segmenter.cut)
         return [token.lower() for token in tokens if LETTER_OR_DIGIT.search(token)]
 
     return words
+
+
+def _any_of(words: list[str]) -> re.Pattern[str] | None:
+    longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    return re.compile(f"{WORD_EDGE}({longest_first}){WORD_EDGE}") if words else None
+
+
+def _cut(text: str, segment: Callable[[str], Iterator[str]]) -> Iterator[str]:
+    """jieba's tokens. It knows only Chinese and A-Z, so words with other letters go around it."""
+    start = 0
+    if BROKEN_BY_JIEBA.search(text):
+        for word in _word_pattern().finditer(CHINESE.sub(" ", text).replace("_", " ")):
+            if BROKEN_BY_JIEBA.search(word[0]):
+                yield from segment(text[start : word.start()])
+                yield word[0]
+                start = word.end()
+    yield from segment(text[start:])
 
 
 @contextmanager

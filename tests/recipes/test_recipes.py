@@ -30,6 +30,13 @@ def as_lines(pairs):
     return mrlab.lines(f"{key}\t{value}" for key, value in pairs)
 
 
+def as_documents(texts):
+    """With a header, any id goes with any text. The hyphen stands for no text."""
+    return as_lines(
+        [("id", "text"), *((name, text.strip() or "-") for name, text in texts.items())]
+    )
+
+
 @given(st.lists(english_text), st.sets(st.sampled_from(["a", "B", "ab", "a’b"])), schedules)
 def test_wordcount_agrees_with_counter(lines, stop, jobconf):
     dropped = set(reference.english(" ".join(stop)))
@@ -56,14 +63,14 @@ def test_topn_counts_agrees_with_counter(counts, top, jobconf):
     assert got == reference.ranked(totals, top)
 
 
-@given(st.dictionaries(ids, chinese_text.map(str.strip)), schedules)
+@given(st.dictionaries(ids, chinese_text.map(lambda text: text.strip() or "-")), schedules)
 def test_index_agrees_with_extract_tags(titles, jobconf):
-    assert rows("index", as_lines(titles.items()), jobconf=jobconf) == reference.index(titles)
+    assert rows("index", as_documents(titles), jobconf=jobconf) == reference.index(titles)
 
 
 @given(st.dictionaries(ids, chinese_text), schedules)
 def test_tfidf_agrees_with_the_formula(texts, jobconf):
-    got = rows("tfidf", as_lines(texts.items()), jobconf=jobconf)
+    got = rows("tfidf", as_documents(texts), jobconf=jobconf)
     assert got == reference.tfidf(texts, reference.chinese)
 
 

@@ -38,6 +38,9 @@ def weights(cli, data):
         "Counts, week 3\nword;count\npear;7\nplum;12\n",
         "Week 3,,\n,,\n,fruit,count\n,pear,7\n,plum,12\n",
         "count,fruit\n7,pear\n12,plum\n",
+        "text,count\npear,7\nplum,12\n",
+        "fruit,sold\npear,7\nplum,12\n",
+        "word,count_2023\npear,7\nplum,12\n",
         ",count\npear,7\nplum,12\n",
         'word, count\n"pear", "7"\nplum,12,\n',
     ],
@@ -69,9 +72,75 @@ def test_a_doubtful_count_is_refused(cli, count, cause):
     assert cause in message
 
 
-def test_more_than_a_title_above_the_header_is_reported(cli):
-    warning = "Warning: c.csv, line 2 is the header. All above it was left out.\n"
-    assert counts(cli, "fig,3\nword,count\npear,7\nplum,12\n") == (0, FRUIT, warning)
+@pytest.mark.parametrize("notes", ["Teacher,Ann\n", "Week,3\n\n"])
+def test_notes_above_the_header_are_reported(cli, notes):
+    status, rows, message = counts(cli, f"{notes}word,count\npear,7\nplum,12\n")
+    assert (status, rows) == (0, FRUIT)
+    assert "is the header. All above it was left out." in message
+
+
+def test_a_row_of_data_above_the_header_is_not_dropped(cli):
+    status, _, message = counts(cli, "fig,3\nword,count\npear,7\nplum,12\n")
+    assert status == 1
+    assert "line 2 is the header, but the row above it looks like data" in message
+
+
+@pytest.mark.parametrize(
+    ("recipe", "data"),
+    [
+        ("topn-counts", "word,30\ncat,3\ndog,4\n"),
+        ("topn-counts", "count,30\ncat,3\n"),
+        ("topn-counts", "词,３０\n猫,3\n"),
+        ("topn-counts", "word;1 200\ncat;3\n"),
+        ("topn-counts", "cat,2\ndog,1\n"),
+        ("tfidf", "p1,text\np2,cat\n"),
+        ("tfidf", "ann,cat sat\nbob,dog sat\n"),
+        ("index", "1,title\n2,月亮\n"),
+        ("wordcount", "1,text\n2,cat\n"),
+        ("wordcount", "cat sat\ndog sat\n"),
+        ("wordcount", "dog,eel\ncat,owl\n"),
+    ],
+)
+def test_a_first_row_that_may_be_data_is_not_dropped_as_a_header(cli, recipe, data):
+    status, rows, message = cli("run", recipe, "c.csv", files={"c.csv": data})
+    assert (status, rows) == (1, [])
+    assert "c.csv, line 1" in message
+    assert "add a header above it" in message
+
+
+def test_the_word_word_is_counted_below_a_header(cli):
+    expected = [["word", "30"], ["dog", "4"], ["cat", "3"]]
+    assert counts(cli, "word,count\nword,30\ncat,3\ndog,4\n") == (0, expected, "")
+
+
+@pytest.mark.parametrize("header", ["id,said,stars", "name,city,job"])
+def test_words_are_not_counted_in_columns_that_no_name_asks_for(cli, header):
+    status, _, message = cli("run", "wordcount", "a.csv", files={"a.csv": f"{header}\n1,cat,5\n"})
+    assert status == 1
+    assert "Give the name text to each column to read" in message
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "id,said\n1,cat\n2,cat\n",
+        "id,review,stars\n1,cat,5\n2,cat,4\n",
+        "text,stars,text\ncat,5,cat\n",
+        "text\ncat\ncat\n",
+    ],
+)
+def test_the_columns_of_text(cli, data):
+    assert cli("run", "wordcount", "a.csv", files={"a.csv": data})[:2] == (0, [["cat", "2"]])
+
+
+def test_a_second_sheet_of_data_is_not_left_out(cli):
+    with pd.ExcelWriter("c.xlsx") as workbook:
+        for name in ("May", "June"):
+            fruit = pd.DataFrame(FRUIT, columns=["word", "count"])
+            fruit.to_excel(workbook, sheet_name=name, index=False)
+    status, _, message = cli("run", "topn-counts", "c.xlsx")
+    assert status == 1
+    assert "any of the sheets ['May', 'June'] may hold the table" in message
 
 
 def test_a_workbook_with_a_title(cli):
@@ -95,7 +164,9 @@ def test_a_workbooks_escapes_are_not_words(cli):
     assert cli("run", "tfidf", "d.xlsx", "--language", "en") == (0, POSTS, "")
 
 
-@pytest.mark.parametrize("header", ["text,user", "内容,作者", "Text,Title", "review,id"])
+@pytest.mark.parametrize(
+    "header", ["text,user", "内容,作者", "Text,Title", "said,id", "review,user"]
+)
 def test_the_text_may_come_first(cli, header):
     assert weights(cli, f"{header}\ncat sat,ann\ndog sat,bob\n") == (0, POSTS, "")
 
@@ -106,28 +177,27 @@ def test_a_title_is_the_text_of_the_index_and_may_be_the_id_of_tfidf(cli):
     assert (rows[0][:3], message) == (["月亮", "ann", "月亮"], "")
 
 
-def test_columns_that_may_be_backwards_are_reported(cli):
-    message = weights(cli, "review,user\ncat sat,ann\ndog sat,bob\n")[2]
-    assert "name them id and text" in message
-    assert "line 2: the ids look like texts" in message
+@pytest.mark.parametrize("header", ["said,user", "word,count"])
+def test_the_order_of_columns_with_other_names_is_not_guessed(cli, header):
+    status, _, message = weights(cli, f"{header}\ncat sat,ann\ndog sat,bob\n")
+    assert status == 1
+    assert "If it is the header, give the columns those names" in message
 
 
 @pytest.mark.parametrize(
-    ("body", "status", "expected"),
+    ("body", "expected"),
     [
-        ('1,"cat sat\n2,dog sat\n3,owl "flew\n4,bee\n', 1, "line 2: a cell starts with a quote"),
-        ('1,cat\n2,"dog\n3,"owl, bee"\n', 1, "line 3: a cell starts with a quote"),
-        ('1,cat\n2,"dog', 1, "line 3: a cell starts with a quote"),
-        (
-            '1,"cat sat\n2,dog sat\n3,owl"\n',
-            0,
-            "line 2: a quote opens a cell that goes on to line 4",
-        ),
+        ('1,"cat sat\n2,dog sat\n3,owl "flew\n4,bee\n', "line 2: a cell starts with a quote"),
+        ('1,cat\n2,"dog\n3,"owl, bee"\n', "line 3: a cell starts with a quote"),
+        ('1,cat\n2,"dog', "line 3: a cell starts with a quote"),
+        ('1,"cat sat\n2,dog sat\n3,owl"\n', "line 2: a quote opens a cell that goes on to line 4"),
+        ('1, "cat\n2, dog"\n', "line 2: a quote opens a cell that goes on to line 3"),
+        ('"1,cat\n2,dog"\n3,owl\n', "line 2: a quote opens a cell that goes on to line 3"),
     ],
 )
-def test_a_stray_quote_merges_no_rows_in_silence(cli, body, status, expected):
-    got, _, message = weights(cli, f"id,text\n{body}")
-    assert got == status
+def test_a_stray_quote_merges_no_rows(cli, body, expected):
+    status, _, message = weights(cli, f"id,text\n{body}")
+    assert status == 1
     assert expected in message
 
 
@@ -143,10 +213,12 @@ def test_a_cell_may_hold_a_book(cli):
     assert cli("run", "topn", "a.csv", files={"a.csv": data}) == (0, [["a", "100000"]], "")
 
 
-cells = st.text('a ,;\t"\n', max_size=8)
+# A cell whose later lines hold a separator may be merged rows, and is refused.
+cells = st.text('a ,;\t"', max_size=8)
+last_cells = st.builds(str.__add__, cells, st.text('a "\n', max_size=6))
 
 
-@given(st.lists(st.lists(cells, min_size=2, max_size=2)), st.sampled_from(",;\t"))
+@given(st.lists(st.tuples(cells, last_cells)), st.sampled_from(",;\t"))
 def test_whatever_the_csv_module_writes_is_read_back(tmp_path, body, separator):
     rows = [["id", "text"], *body]
     csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)

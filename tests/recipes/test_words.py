@@ -4,6 +4,7 @@ import sys
 import unicodedata
 
 import jieba
+import jieba.analyse
 import pytest
 
 import mrlab
@@ -83,21 +84,39 @@ OWN_JOB = """
     def configure_args(self):
         super().configure_args()
         self.add_file_arg("--user-dict")
-    def mapper(self, _, line): yield line, 1
+    def mapper(self, _, line):
+        import jieba
+        jieba.load_userdict(self.options.user_dict)
+        yield line, 1
 """
 
 
 @pytest.mark.parametrize("own", [False, True])
-def test_entries_that_jieba_ignores_are_listed(cli, job, own):
-    ignored = ["I/O 2000", "艾琳·沃克", "Deep Sea课程 2000", "云雾茶糕 n 1000", "孔明,1000"]
+def test_a_dictionary_with_entries_that_jieba_ignores_is_refused(cli, job, own):
+    ignored = ["云雾茶糕 n 1000", "孔明,1000", "孔明、玄德", "孔明 玄德", "孔明 1000 NR"]
     files = {"a.txt": "月亮", "d": "\n".join([*ignored, "", "孔明\t5\tnr", "C++"])}
     command = [job(OWN_JOB)] if own else ["wordcount", "--language", "zh"]
     status, _, message = cli("run", *command, "a.txt", "--user-dict", "d", files=files)
-    assert status == 0
+    assert status == 1
     assert message.splitlines()[:-1] == [
-        "Warning: d: 5 entries have no effect.",
+        "mrlab: d: jieba would ignore these entries. Correct or delete them.",
         *(f"  line {number}: {entry!r}" for number, entry in enumerate(ignored, 1)),
     ]
+
+
+def test_a_dictionarys_words_may_hold_any_character(cli, job):
+    text, entries = (
+        "艾琳·沃克的I/O和Deep Sea课程 AI/OS cafés",
+        "I/O 2000\n艾琳·沃克\nDeep Sea课程 9\ncafé",
+    )
+    words = ["a.txt", "--user-dict", "d"]
+    files = {"a.txt": text, "d": entries}
+    _, rows, _ = cli("run", "wordcount", *words, "--language", "zh", files=files)
+    expected = {"艾琳·沃克", "的", "i/o", "和", "deep sea课程", "ai", "os", "cafés"}
+    assert {word for word, _ in rows} == expected
+    status, _, message = cli("run", job(OWN_JOB), *words)
+    assert status == 1
+    assert "line 1: 'I/O 2000'" in message
 
 
 def test_a_user_dictionary_belongs_to_one_tokenizer(tmp_path, monkeypatch):
@@ -124,23 +143,73 @@ def test_a_jobs_own_tags_stay_in_the_job(job):
         assert sys.modules["jieba.posseg"].dt.word_tag_tab["月亮"] == "n"
 
 
+def counted(cli, text, *options):
+    status, rows, message = cli("run", "topn", "a.txt", *options, files={"a.txt": text})
+    return status, {word: int(count) for word, count in rows}, message
+
+
+@pytest.mark.parametrize("recipe", ["wordcount", "topn"])
+def test_chinese_is_cut_into_words_by_default(cli, recipe):
+    text = "我们学习数据，我们学习算法。"
+    rows = [["学习", "2"], ["我们", "2"], ["数据", "1"], ["算法", "1"]]
+    assert cli("run", recipe, "a.txt", files={"a.txt": text}) == (0, rows, "")
+
+
+def test_chinese_is_found_anywhere_in_an_english_file(cli):
+    text = "don't " * 12_000 + "\nDon't say 我们喜欢Python"
+    words = {"don't": 12_001, "say": 1, "我们": 1, "喜欢": 1, "python": 1}
+    assert counted(cli, text) == (0, words, "")
+
+
+@pytest.mark.parametrize("language", ["auto", "zh"])
+@pytest.mark.parametrize("word", ["café", "müller", "don't", "오늘", "москва", "किताब", "１２"])
+def test_jieba_breaks_no_word_of_another_alphabet(language, word):
+    words = tokenizer(language)
+    assert words(f"{word.upper()}, {word}") == [word, word]
+    assert words(unicodedata.normalize("NFD", f"我们喜欢{word}和月亮")) == [
+        "我们",
+        "喜欢",
+        word,
+        "和",
+        "月亮",
+    ]
+
+
+def test_the_index_keeps_words_with_accents_whole(cli):
+    files = {"in.txt": "1\tCafé Müller\n2\t月亮之上\n3\t月亮Cafe\u0301\n"}
+    status, rows, message = cli("run", "index", "in.txt", files=files)
+    assert (status, message) == (0, "")
+    found = [f"{token} {name}" for token, name, *_ in rows]
+    assert sorted(found) == ["Café 1", "Café 3", "Müller 1", "之上 2", "月亮 2", "月亮 3"]
+    assert jieba.analyse.extract_tags("Café") == ["Caf"]  # jieba's own extractor is as it was
+
+
+def test_the_index_keeps_every_token_of_a_long_title():
+    tokens = [f"w{number}" for number in range(30)]
+    result = mrlab.run("index", mrlab.lines("1\t" + " ".join(tokens)))
+    assert sorted(dict(result.pairs)) == sorted(tokens)
+
+
 @pytest.mark.parametrize(
-    ("text", "language", "warning"),
+    ("text", "language", "cause"),
     [
-        ("今天天气很好，我们去公园散步。", "en", "Add --language zh"),
+        ("今天天气很好", "en", "looks Chinese"),
         ("今日はいい天気ですね", "zh", "no spaces between words"),
+        ("今日はいい天気ですね", "auto", "no spaces between words"),
         ("วันนี้อากาศดี", "en", "no spaces between words"),
-        ("오늘 아침", "zh", "Use --language en"),
-        ("un café", "zh", "Use --language en"),
-        ("Kongming (孔明) laughed", "en", ""),
-        ("我们喜欢 café 和 Python", "zh", ""),
-        ("किताब पानी", "en", ""),
     ],
 )
-def test_the_wrong_language_is_reported(cli, text, language, warning):
-    status, _, message = cli("run", "topn", "a.txt", "--language", language, files={"a.txt": text})
-    assert status == 0
-    assert warning in message if warning else not message
+def test_phrases_are_counted_as_words_only_on_request(cli, text, language, cause):
+    status, words, message = counted(cli, text, "--language", language)
+    assert (status, words) == (1, {})
+    assert cause in message
+    assert "spaces" in message.rpartition("--language")[2]
+    assert counted(cli, text, "--language", "spaces") == (0, {text: 1}, "")
+
+
+def test_english_may_quote_a_chinese_word(cli):
+    words = {"kongming": 1, "孔明": 1, "laughed": 1}
+    assert counted(cli, "Kongming (孔明) laughed", "--language", "en") == (0, words, "")
 
 
 def test_the_kept_dictionary_is_jiebas_even_if_its_file_is_damaged(tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from typing import Any
 from mrjob.job import MRJob
 from mrjob.step import MRStep
 
-from mrlab.text import ReadableJSONProtocol
+from mrlab.text import ReadableJSONProtocol, whole_words
 
 
 class InvertedIndex(MRJob):
@@ -33,13 +33,13 @@ class InvertedIndex(MRJob):
         import jieba.analyse  # takes a second, which the tasks of step 2 need not spend
 
         jieba.setLogLevel("WARNING")  # its start-up messages crash mrjob's inline runner
-        self.extract_tags = jieba.analyse.extract_tags
+        self.extract_tags = whole_words(jieba.analyse.default_tfidf).extract_tags
 
     def weigh_tokens(self, _: None, line: str) -> Iterator[tuple[str, Any]]:
         if not line.strip():
             return
         title_id, title = (field.strip() for field in line.split("\t", 1))
-        tags = self.extract_tags(title, withWeight=True)
+        tags = self.extract_tags(title, topK=None, withWeight=True)
         if not tags:  # extract_tags drops words of one character
             self.increment_counter("Index", "Titles with no token")
         yield title_id, (title, tags)

@@ -38,7 +38,7 @@ class TfidfCounts(MRJob):
 
     def configure_args(self) -> None:
         super().configure_args()
-        self.add_passthru_arg("--language", choices=["en", "zh"], default="zh")
+        self.add_passthru_arg("--language", choices=["auto", "en", "zh", "spaces"], default="zh")
         self.add_file_arg("--user-dict")
 
     def steps(self) -> list[MRStep]:

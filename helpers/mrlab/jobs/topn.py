@@ -17,7 +17,7 @@ class TopN(MRJob):
 
     def configure_args(self) -> None:
         super().configure_args()
-        self.add_passthru_arg("--language", choices=["en", "zh"], default="en")
+        self.add_passthru_arg("--language", choices=["auto", "en", "zh", "spaces"], default="auto")
         self.add_passthru_arg("--top", type=int, default=50)
         self.add_passthru_arg("--min-length", type=int, default=1)
         self.add_file_arg("--stopwords")

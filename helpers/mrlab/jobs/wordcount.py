@@ -25,7 +25,7 @@ class WordCount(MRJob):
 
     def configure_args(self) -> None:
         super().configure_args()
-        self.add_passthru_arg("--language", choices=["en", "zh"], default="en")
+        self.add_passthru_arg("--language", choices=["auto", "en", "zh", "spaces"], default="auto")
         self.add_file_arg("--stopwords")
         self.add_file_arg("--user-dict")
 

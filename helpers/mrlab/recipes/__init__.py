@@ -14,6 +14,7 @@ from mrlab.messages import plural, tr
 from mrlab.recipes.counts import check_counts
 from mrlab.recipes.documents import check_documents
 from mrlab.recipes.headers import ID_AND_TEXT, ID_AND_TITLE, WORD_AND_COUNT, Layout
+from mrlab.recipes.rows import RESULT
 from mrlab.recipes.tables import read_table, read_text
 from mrlab.result.finished import FinishedStep, Pairs, Table
 
@@ -43,10 +44,9 @@ class Recipe:
         """Rows are decoded, so that the quotes of a job's JSON don't become part of its words."""
         if not self.layout:
             return step.as_inputs()
-        name = "result.txt"
         if step.is_fetched:
-            return [lines(map(join_cells, step.pairs), name=name)]
-        return [LargeFile(name, f"file:///{name}", partial(_decoded, step), step.output_size)]
+            return [lines(map(join_cells, step.pairs), name=RESULT)]
+        return [LargeFile(RESULT, f"file:///{RESULT}", partial(_decoded, step), step.output_size)]
 
     def checked(self, inputs: Sequence[Input]) -> Sequence[Input]:
         if not self.layout:

@@ -5,44 +5,56 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from mrlab.errors import InputError, warn
+from mrlab.errors import InputError
 from mrlab.inputs import Text, rewritten
 from mrlab.messages import deferred, tr
-from mrlab.recipes.rows import InputRow, LineMessages, normalised, read_rows
+from mrlab.recipes.headers import WORD_AND_COUNT
+from mrlab.recipes.rows import InputRow, LineMessages, RowFile, read_rows, tidied
 
-TOTAL_NAMES = {"total", "grand total", "sum", "合计", "总计"}
+TOTAL_NAMES = {"total", "grand total", "totals", "sum", "合计", "总计", "总数", "总和"}
 WHOLE_NUMBER = re.compile(r"-?[0-9]{1,4000}")  # Python converts no longer one
 SPREADSHEET_NUMBER = re.compile(r"[-+]?\d{1,100}([.,]\d{1,100})?([Ee][-+]?\d{1,3})?")
 GROUPED_NUMBER = re.compile(r"[-+]?(?!0)\d{1,3}([.,'’\s]\d{3})+")  # is 1.000 one?
 COUNT_LINES = LineMessages(
     deferred("{place}: there is no word before the tab."),
     deferred("{place}: no tab in {line!r}. Each line must be word<TAB>count."),
-    deferred("{file}: every word is in quotes, which were read as part of it."),
 )
 
 
 def check_counts(files: Sequence[Text]) -> list[Text]:
     """Files of `word<TAB>count`, with each count in digits alone."""
-    return [_with_plain_counts(rewritten(file, normalised)) for file in files]
+    return [_with_plain_counts(tidied(file, WORD_AND_COUNT)) for file in files]
 
 
-def _with_plain_counts(file: Text) -> Text:
+def _with_plain_counts(file: RowFile) -> Text:
     total, is_plain = 0, True
-    for row in read_rows([file], COUNT_LINES):
+    first, first_count, number = None, 0, 0
+    for number, row in enumerate(read_rows(file, COUNT_LINES), 1):
         if WHOLE_NUMBER.fullmatch(row.rest):
             count = int(row.rest)
         else:
             count, is_plain = _spreadsheet_count(row), False
-        if count == total and row.first.lower() in TOTAL_NAMES:
-            warn(
-                tr(
-                    "{place} was read as the word {word!r}. Delete it if it is a total.",
-                    place=row.place,
-                    word=row.first,
-                )
-            )
+        if number == 1:
+            first, first_count = row, count
+        if number > 2 and count == total:
+            _refuse_total(file, row)
         total += count
-    return file if is_plain else rewritten(file, _respelt)
+    if first and number > 2 and 2 * first_count == total:
+        _refuse_total(file, first)
+    return file.text if is_plain else rewritten(file.text, _respelt)
+
+
+def _refuse_total(file: RowFile, row: InputRow) -> None:
+    """The row's count is the sum of the rows above it, or of those below it."""
+    if row.first.lower().rstrip(":： ") in TOTAL_NAMES and not file.is_result:
+        raise InputError(
+            tr(
+                "{place}: {word!r} looks like a total of other rows. If it is, delete it. If it "
+                "is a word, make it the second row of counts.",
+                place=row.place,
+                word=row.first,
+            )
+        )
 
 
 def _respelt(data: bytes) -> bytes:

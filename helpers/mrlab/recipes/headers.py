@@ -1,5 +1,6 @@
 """Which row of a table is its header, and which of its columns a recipe reads."""
 
+import re
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,9 +10,13 @@ ID_NAMES = {"id", "docid", "doc_id", "post_id", "song_id", "编号", "序号"}
 TITLE_NAMES = {"title", "标题", "歌名"}
 BODY_NAMES = {"text", "content", "文本", "内容", "正文"}
 TEXT_NAMES = TITLE_NAMES | BODY_NAMES | {"post"}
+# These name a text only where no name above does: a table may have a text and a comment.
+PROSE_NAMES = {"body", "comment", "description", "lyrics", "review", "评论", "歌词"}
 WORD_NAMES = {"word", "词", "词语", "单词"}
 COUNT_NAMES = {"count", "frequency", "次数", "词频"}
 
+NUMBER = re.compile(r"[-+]?\d[\d.,]*([Ee][-+]?\d+)?")
+ID_OR_NUMBER = re.compile(r"\W?\d.*|[A-Za-z_-]{1,3}\d+")  # 30, 1 200, p7
 TOP = 20  # the header is among this many rows that have cells
 
 
@@ -25,6 +30,8 @@ class Layout(NamedTuple):
 WORD_AND_COUNT = Layout(WORD_NAMES, COUNT_NAMES)
 ID_AND_TITLE = Layout(ID_NAMES, TITLE_NAMES)
 ID_AND_TEXT = Layout(ID_NAMES, BODY_NAMES)
+DOCUMENTS = Layout(ID_NAMES, TEXT_NAMES)
+HEADERS = [WORD_AND_COUNT, DOCUMENTS]
 
 
 def named(names: list[str], *kinds: set[str]) -> list[int]:
@@ -33,9 +40,23 @@ def named(names: list[str], *kinds: set[str]) -> list[int]:
     return [columns[0] for columns in found] if all(len(each) == 1 for each in found) else []
 
 
+def names_both(first: str, second: str, layout: Layout) -> bool:
+    """A text file's line is a header, with its two names in the order that the recipes read."""
+    return first.lower() in layout.first and second.lower() in layout.second
+
+
 def is_header(row: list[str]) -> bool:
     cells = {cell.strip().lower() for cell in row}
-    return any(cells & a and cells & b for a, b in [WORD_AND_COUNT, (ID_NAMES, TEXT_NAMES)])
+    return any(cells & a and cells & b for a, b in HEADERS)
+
+
+def has_a_name(row: list[str]) -> bool:
+    return any(cell.strip().lower() in kind for cell in row for each in HEADERS for kind in each)
+
+
+def numbers(row: list[str]) -> list[int]:
+    """The columns in which the row has a number."""
+    return [column for column, cell in enumerate(row) if NUMBER.fullmatch(cell)]
 
 
 def find_header(rows: Rows) -> int:
@@ -57,12 +78,29 @@ def _heads_one_column(rows: Rows, number: int) -> bool:
 
 def two_columns(names: list[str], layout: Layout) -> list[int]:
     """The columns to read, in order, or none if their names don't tell."""
-    for kinds in (layout, (ID_NAMES, TEXT_NAMES), WORD_AND_COUNT):
+    for kinds in (layout, DOCUMENTS):
         if columns := named(names, *kinds):
             return columns
-    if len(names) == 2:  # one name that we know settles both
+    # One name that we know settles both, but counts are no documents.
+    if is_pair_of_names(names) and not named(names, *WORD_AND_COUNT):
         if first := named(names, ID_NAMES) or named(names, WORD_NAMES):
             return [first[0], 1 - first[0]]
-        if second := named(names, BODY_NAMES | COUNT_NAMES) or named(names, layout.second):
-            return [1 - second[0], second[0]]
+        for kind in (BODY_NAMES, layout.second, PROSE_NAMES):
+            if second := named(names, kind):
+                return [1 - second[0], second[0]]
     return []
+
+
+def text_columns(names: list[str]) -> list[int]:
+    """The columns whose words are counted, or none if their names don't tell."""
+    if len(names) == 2 and not is_pair_of_names(names):
+        return []
+    for kind in (BODY_NAMES, TEXT_NAMES, PROSE_NAMES):
+        if columns := [column for column, name in enumerate(names) if name.lower() in kind]:
+            return columns
+    return [1 - column for column in named(names, ID_NAMES) if len(names) == 2]
+
+
+def is_pair_of_names(names: list[str]) -> bool:
+    """Not a row of data, such as word,30 or p1,text."""
+    return len(names) == 2 and not any(map(ID_OR_NUMBER.fullmatch, names))

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from mrlab.errors import InputError, warn
+from mrlab.errors import InputError
 from mrlab.inputs import Input, Text
-from mrlab.messages import deferred, plural, tr
+from mrlab.messages import tr
 from mrlab.planning.options import parse
 from mrlab.planning.plan import Program
-from mrlab.text import dictionary_entries, word_list_text
+from mrlab.text import CHINESE, HAN, dictionary_entries, unfindable_words, word_list_text
 
 SAMPLE = 2**16  # bytes of each file
 LINES_SHOWN = 5
 LETTER = re.compile(r"[^\W\d_]")
-CHINESE = re.compile("[\u3400-\u9fff]")
-KANA = re.compile("[\u3040-\u30ff]")
-THAI_AND_NEIGHBOURS = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")  # Lao, Burmese, Khmer
-OTHER_ALPHABETS = re.compile(r"[^\W\d_A-Za-z\u3400-\u9fff]")
+UNSPACED = re.compile(  # Japanese kana; Thai and Lao; Burmese; Khmer
+    "[\u3040-\u30ff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"
+)
+NOT_ONE_WORD = re.compile(f'[,，;；、"“”]|[{HAN}] ')  # a list, or fields in the wrong form
 
 
 def checked_options(program: Program) -> dict[str, Any]:
@@ -46,62 +46,58 @@ def review_dictionary(program: Program) -> None:
     """jieba ignores some entries in silence. A job of the student's own may have one too."""
     for flag, name in pairwise(program.args):
         if flag == "--user-dict" and name in program.side_files:
-            text = program.side_files[name].decode("utf-8-sig", "ignore")
-            if unused := _unused_entries(dictionary_entries(text)):
-                warn(_unused_message(name, unused))
+            entries = dictionary_entries(program.side_files[name].decode("utf-8-sig", "ignore"))
+            # mrlab.text.tokenizer finds words such as I/O, and jieba alone does not.
+            alone = "load_userdict" in program.file.source
+            if unused := {entry for entry in entries if _is_ignored(entry, alone)}:
+                raise InputError(_unused_message(name, entries, unused))
 
 
-def _unused_entries(entries: list[str]) -> list[str]:
-    import jieba
+def _is_ignored(entry: str, by_jieba_alone: bool) -> bool:
+    return any(by_jieba_alone or NOT_ONE_WORD.search(word) for word in unfindable_words([entry]))
 
-    # It cuts a text at every other character, before it looks at a dictionary.
-    return [
+
+def _unused_message(name: str, entries: list[str], unused: set[str]) -> str:
+    problem = tr("{name}: jieba would ignore these entries. Correct or delete them.", name=name)
+    lines = [
         "  " + tr("line {number}: {entry!r}", number=number, entry=entry[:60])
         for number, entry in enumerate(entries, 1)
-        if entry and not jieba.re_han_default.fullmatch(jieba.re_userdict.match(entry)[1])
+        if entry in unused
     ]
-
-
-def _unused_message(name: str, lines: list[str]) -> str:
-    problem = plural(
-        len(lines),
-        "{name}: {count} entry has no effect.",
-        "{name}: {count} entries have no effect.",
-        name=name,
-    )
     rule = tr(
-        "An entry is a word, then its frequency, then its tag, with spaces between them. jieba "
-        "finds only words made of Chinese characters, A-Z, a-z, 0-9 and + # & . _ % -"
+        "Each line has one word, then its frequency, then its tag, with spaces between them. For "
+        "words such as I/O, a job of your own needs mrlab.text.tokenizer."
     )
     more = ["  ..."] if len(lines) > LINES_SHOWN else []
     return "\n".join([problem, *lines[:LINES_SHOWN], *more, rule])
 
 
 def review_language(language: str, inputs: Sequence[Input]) -> None:
-    """The wrong tokenizer raises no error: it counts whole phrases, or single letters."""
-    files = [each for each in inputs if isinstance(each, Text)]
-    for file in files:
+    """The wrong tokenizer raises no error: it counts whole phrases as words."""
+    if language == "spaces":
+        return
+    for file in (each for each in inputs if isinstance(each, Text)):
         with file.open() as lines:
             start = lines.read(SAMPLE).decode(errors="ignore")
-        if problem := _mismatch(language, start):
-            warn(tr(problem, name=file.name))
-            return
+        if _has_much(UNSPACED, start):
+            raise InputError(
+                tr(
+                    "{name} is in a language that has no spaces between words, and mrlab can't "
+                    'find its words. Put spaces between them, and use args=["--language", '
+                    '"spaces"].',
+                    name=file.name,
+                )
+            )
+        if language == "en" and _has_much(CHINESE, start):
+            raise InputError(
+                tr(
+                    "{name} looks Chinese, and the language en would take whole phrases for "
+                    'words. Use args=["--language", "zh"]. To cut only at spaces and marks, use '
+                    'args=["--language", "spaces"].',
+                    name=file.name,
+                )
+            )
 
 
-def _mismatch(language: str, text: str) -> str | None:
-    letters, chinese = len(LETTER.findall(text)), len(CHINESE.findall(text))
-    if 4 * (len(KANA.findall(text)) + len(THAI_AND_NEIGHBOURS.findall(text))) > letters:
-        return deferred(
-            "{name} is in a language that has no spaces between words, and mrlab can't find its "
-            "words. Put spaces between them first, and use --language en."
-        )
-    if language == "en" and 4 * chinese > letters:
-        return deferred(
-            "{name} looks Chinese, so whole phrases were taken for words. Add --language zh."
-        )
-    if language == "zh" and not chinese and OTHER_ALPHABETS.search(text):
-        return deferred(
-            "{name} does not look Chinese, and jieba breaks up words with letters outside A-Z. "
-            "Use --language en, which is for any language with spaces between words."
-        )
-    return None
+def _has_much(script: re.Pattern[str], text: str) -> bool:
+    return 4 * len(script.findall(text)) > len(LETTER.findall(text))

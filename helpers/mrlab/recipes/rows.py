@@ -1,21 +1,26 @@
 """Lines of two fields, as the recipes for counts and for documents read them."""
 
+import json
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from mrlab.errors import InputError, warn
-from mrlab.inputs import Text
+from mrlab.inputs import InputFile, Text, join_cells, rewritten
 from mrlab.messages import plural, tr
+from mrlab.recipes.headers import Layout, names_both
 
-QUOTED = re.compile(r'"[^\t]*"\t')
+RESULT = "result.txt"  # the name of an earlier result, as an input
+JSON_TEXT = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"'
+JSON_FIELD = re.compile(rf"(?<![^\t\n]){JSON_TEXT}(?=[\t\n])")
 
 
 class LineMessages(NamedTuple):
     no_first: str
     no_tab: str
-    quoted: str
 
 
 class InputRow(NamedTuple):
@@ -29,10 +34,54 @@ class InputRow(NamedTuple):
         return tr("{file}, line {line}", file=self.file, line=self.line)
 
 
-def normalised(lines: bytes) -> bytes:
+class RowFile(NamedTuple):
+    """A file of two fields a line. Blank lines stand for its header, if it had one."""
+
+    text: Text
+    header_lines: int
+
+    @property
+    def is_result(self) -> bool:
+        """A job wrote it, so it has no header, title or total."""
+        return self.text.uri == f"file:///{RESULT}"
+
+
+def tidied(text: Text, layout: Layout) -> RowFile:
+    """The file, less the quotes of a job's saved output and a header that names both fields."""
+    file = RowFile(rewritten(text, _normalised), text.header_lines)
+    if file.header_lines or file.is_result:
+        return file
+    text = file.text
+    if _is_json(text):
+        text = rewritten(text, _unquoted)
+    if not (header := _header(text, layout)):
+        return RowFile(text, 0)
+    text = rewritten(text, partial(re.compile(b"(?m)^%s$" % re.escape(header)).sub, b""))
+    # The audit checks its sample again, which must be known to have had a header.
+    return RowFile(replace(text, header_lines=1) if isinstance(text, InputFile) else text, 1)
+
+
+def _normalised(lines: bytes) -> bytes:
     """Equal words get equal bytes. Files that were joined may each have had a byte-order mark."""
     text = lines.decode().removeprefix("\ufeff").replace("\n\ufeff", "\n")
     return unicodedata.normalize("NFC", text).encode()
+
+
+def _header(file: Text, layout: Layout) -> bytes | None:
+    for line, row in split_lines(file):
+        if not line.isspace():
+            return line.rstrip("\n").encode() if names_both(row.first, row.rest, layout) else None
+    return None
+
+
+def _is_json(file: Text) -> bool:
+    """By default, mrjob writes each key as JSON: in quotes, and with \\u6708 for 月."""
+    return all(JSON_FIELD.match(line) for line, _ in split_lines(file) if not line.isspace())
+
+
+def _unquoted(lines: bytes) -> bytes:
+    text = JSON_FIELD.sub(lambda field: join_cells([json.loads(field[0])]), lines.decode())
+    return _normalised(text.encode(errors="replace"))
 
 
 def split_lines(file: Text) -> Iterator[tuple[str, InputRow]]:
@@ -42,26 +91,22 @@ def split_lines(file: Text) -> Iterator[tuple[str, InputRow]]:
             yield line, InputRow(file.name, number, first.strip(), rest.strip())
 
 
-def read_rows(files: Sequence[Text], messages: LineMessages) -> Iterator[InputRow]:
-    for file in files:
-        skipped, unquoted, row = 0, False, None
-        for line, row in split_lines(file):
-            unquoted = unquoted or not QUOTED.match(line)
-            if "\t" in line and row.first:
-                yield row
-            elif line.isspace():
-                skipped += 1
-            else:
-                message = messages.no_first if "\t" in line else messages.no_tab
-                raise InputError(tr(message, place=row.place, line=row.first[:60]))
-        if skipped > file.header_lines:
-            warn(
-                plural(
-                    skipped - file.header_lines,
-                    "{file}: skipped {count} blank line.",
-                    "{file}: skipped {count} blank lines.",
-                    file=file.name,
-                )
+def read_rows(file: RowFile, messages: LineMessages) -> Iterator[InputRow]:
+    skipped = -file.header_lines
+    for line, row in split_lines(file.text):
+        if "\t" in line and row.first:
+            yield row
+        elif line.isspace():
+            skipped += 1
+        else:
+            message = messages.no_first if "\t" in line else messages.no_tab
+            raise InputError(tr(message, place=row.place, line=row.first[:60]))
+    if skipped > 0:
+        warn(
+            plural(
+                skipped,
+                "{file}: skipped {count} blank line.",
+                "{file}: skipped {count} blank lines.",
+                file=file.text.name,
             )
-        if row and not unquoted:
-            warn(tr(messages.quoted, file=file.name))
+        )

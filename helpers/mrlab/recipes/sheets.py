@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -14,7 +14,7 @@ from mrlab.errors import InputError, warn
 from mrlab.inputs.decoding import decode
 from mrlab.inputs.packing import read_bytes, unpacked_suffix
 from mrlab.messages import tr
-from mrlab.recipes.headers import TOP, Rows, is_header
+from mrlab.recipes.headers import TOP, Rows, has_a_name, is_header
 
 SEPARATORS = ",;\t"  # Excel writes semicolons in much of Europe
 SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*(?=[\r\n]|$)', re.IGNORECASE)
@@ -68,16 +68,18 @@ def _records(path: Path, lines: list[str], separator: str) -> Iterator[list[str]
     """A stray quote takes the rows below it into its cell, so such cells are checked."""
     # The extra line shows up a quote that opens on the last one.
     reader = csv.reader([*lines, "\n"], delimiter=separator, skipinitialspace=True)
-    start, warned = 0, False
+    start = width = 0
     for row in reader:
+        width = max(width, len(row))
         span = lines[start : reader.line_num]
         if reader.line_num > start + 1:
             _check_quotes(path, start + 1, span, separator)
-            if not warned and (warned := _look_like_rows(span[1:], separator)):
-                warn(
+            if width > 1 and _look_like_rows(span[1:], separator):
+                raise InputError(
                     tr(
                         "{path}, line {line}: a quote opens a cell that goes on to line "
-                        "{last_line}. If these lines are separate rows, delete that quote.",
+                        "{last_line}. If these lines are separate rows, delete that quote. If "
+                        "they are one cell, join them into one line, or save the table as .xlsx.",
                         path=path,
                         line=start + 1,
                         last_line=reader.line_num,
@@ -106,8 +108,10 @@ def _check_quotes(path: Path, number: int, lines: list[str], separator: str) -> 
 
 
 def _look_like_rows(lines: list[str], separator: str) -> bool:
-    """In prose, a space follows each comma."""
-    marked = [re.search(rf"{re.escape(separator)}\S", line) for line in lines if line.strip()]
+    """In prose, a space follows each comma, and no line starts with an id such as p7."""
+    mark = re.escape(separator)
+    row = re.compile(rf"{mark}\S|^[A-Za-z_-]*\d+{mark}")
+    marked = [row.search(line) for line in lines if line.strip()]
     last = lines[-1].partition('"')[0]
     return all(marked) and separator in last
 
@@ -145,9 +149,16 @@ def _xlsx(path: Path, data: bytes) -> Rows:
 
 def _chosen_sheet(path: Path, tables: dict[str, Rows]) -> Rows:
     """A cover page may come before the sheet that has a header."""
-    rows = ((name, row) for name, table in tables.items() for row in table[:TOP])
-    headed = (name for name, row in rows if is_header([str(cell) for cell in row]))
-    name = next(headed, next(iter(tables)))
+    name, *rivals = _sheets_with(is_header, tables) or _sheets_with(has_a_name, tables) or tables
+    if rivals:
+        raise InputError(
+            tr(
+                "{path}: any of the sheets {names} may hold the table. Save each sheet to read "
+                "as a .csv file, and name those files.",
+                path=path,
+                names=[name, *rivals],
+            )
+        )
     if others := [other for other in tables if other != name]:
         warn(
             tr(
@@ -158,6 +169,14 @@ def _chosen_sheet(path: Path, tables: dict[str, Rows]) -> Rows:
             )
         )
     return tables[name]
+
+
+def _sheets_with(test: Callable[[list[str]], bool], tables: dict[str, Rows]) -> list[str]:
+    return [
+        name
+        for name, table in tables.items()
+        if any(test(list(map(str, row))) for row in table[:TOP])
+    ]
 
 
 def _unescaped(cell: str) -> str:

@@ -6,8 +6,18 @@ from pathlib import Path
 
 from mrlab.errors import InputError, warn
 from mrlab.inputs import InputFile, input_file, join_cells, read_file
-from mrlab.messages import plural, tr
-from mrlab.recipes.headers import TEXT_NAMES, Layout, Rows, find_header, named, two_columns
+from mrlab.messages import deferred, plural, tr
+from mrlab.recipes.headers import (
+    WORD_AND_COUNT,
+    Layout,
+    Rows,
+    find_header,
+    is_pair_of_names,
+    named,
+    numbers,
+    text_columns,
+    two_columns,
+)
 from mrlab.recipes.sheets import is_table, read_cells
 
 
@@ -24,70 +34,78 @@ class Sheet:
     def place(self) -> str:
         return tr("{file}, line {line}", file=self.path, line=self.header_line)
 
+    @property
+    def shown_names(self) -> list[str]:
+        return [name[:60] for name in self.names]
+
 
 def read_text(path: Path, encoding: str) -> InputFile:
-    """A text file as it is, or a table's column of text. If no name tells which, all of them."""
+    """A text file as it is, or a table's columns of text."""
     if not is_table(path):
         return read_file(path, encoding)
     sheet = _read_sheet(path, encoding)
-    columns = named(sheet.names, TEXT_NAMES)
-    if sheet.names and not columns:  # it may be the first row of data
-        shown = [name[:60] for name in sheet.names]
-        warn(
-            tr(
-                "{place}: {names} was taken for the header. Reading starts below it.",
-                place=sheet.place,
-                names=shown,
-            )
-        )
-    return _as_lines(sheet, columns or list(range(len(sheet.names))))
-
-
-def read_table(path: Path, encoding: str, layout: Layout) -> InputFile:
-    """A text file as it is, or two columns of a table: by their names, or else as they stand."""
-    if not is_table(path):
-        return read_file(path, encoding)
-    sheet = _read_sheet(path, encoding)
-    columns = two_columns(sheet.names, layout)
+    columns = text_columns(sheet.names)
     if sheet.names and not columns:
-        _check_names(sheet)
-        columns, shown = [0, 1], [name[:60] for name in sheet.names]
-        warn(
+        raise InputError(
             tr(
-                "{place}: {names} was taken for the header, and the columns were read in this "
-                "order. To be sure of the order, name them id and text, or word and count.",
+                "{place}: the header must say which column to read, but it reads {names}. Give "
+                "the name text to each column to read. If this row is data, add a header above it.",
                 place=sheet.place,
-                names=shown,
+                names=sheet.shown_names,
             )
         )
     return _as_lines(sheet, columns)
 
 
-def _check_names(sheet: Sheet) -> None:
-    if len(sheet.names) != 2 or not all(sheet.names):
-        raise InputError(
-            tr(
-                "{place}: the header row must name exactly two columns, but it reads {names}. "
-                "Among more columns, name the two to read id and text, or word and count. A .csv "
-                "must have commas, semicolons or tabs.",
-                place=sheet.place,
-                names=[name[:60] for name in sheet.names],
-            )
-        )
-    if any(name.isdecimal() for name in sheet.names):
-        raise InputError(
-            tr(
-                "{place}: {names} looks like data, but a table's first row is its header. Add a "
-                "row that names the two columns.",
-                place=sheet.place,
-                names=sheet.names,
-            )
-        )
+def read_table(path: Path, encoding: str, layout: Layout) -> InputFile:
+    """A text file as it is, or two columns of a table."""
+    if not is_table(path):
+        return read_file(path, encoding)
+    sheet = _read_sheet(path, encoding)
+    columns = two_columns(sheet.names, layout)
+    if layout is WORD_AND_COUNT and not named(sheet.names, *layout):
+        columns = _word_and_number(sheet) or columns
+    if sheet.names and not columns:
+        raise _no_header(sheet)
+    return _as_lines(sheet, columns)
 
 
-def _read_sheet(path: Path, encoding: str) -> Sheet:
-    rows = read_cells(path, encoding) or [[]]
-    header = find_header(rows)
+def _word_and_number(sheet: Sheet) -> list[int]:
+    """A row with no number can't be one of counts, so it is the header whatever its names."""
+    if not is_pair_of_names(sheet.names) or not all(sheet.names):
+        return []
+    counts = list({0, 1}.intersection(*(numbers(row) for row in sheet.body if all(row))))
+    return [1 - counts[0], counts[0]] if len(counts) == 1 else []
+
+
+def _no_header(sheet: Sheet) -> InputError:
+    if len(sheet.names) != 2:
+        message = deferred(
+            "{place}: the header row must name exactly two columns, but it reads {names}. "
+            "Among more columns, name the two to read id and text, or word and count. A .csv "
+            "must have commas, semicolons or tabs."
+        )
+    else:
+        message = deferred(
+            "{place}: {names} may be data or a header. If it is data, add a header above it: id "
+            "and text, or word and count. If it is the header, give the columns those names."
+        )
+    return InputError(tr(message, place=sheet.place, names=sheet.shown_names))
+
+
+def _check_notes(path: Path, rows: Rows, header: int) -> None:
+    """A spreadsheet that sorts its header with the rows leaves some of them above it."""
+    above = rows[header - 1] if header else []
+    below = next(filter(any, rows[header + 1 :]), above)
+    if sum(map(bool, above)) > 1 and numbers(above) == numbers(below):
+        raise InputError(
+            tr(
+                "{path}, line {line} is the header, but the row above it looks like data. Move "
+                "the header to the top. If that row is a note, leave an empty row below it.",
+                path=path,
+                line=header + 1,
+            )
+        )
     if any(sum(map(bool, row)) > 1 for row in rows[:header]):  # more than a title
         warn(
             tr(
@@ -96,6 +114,12 @@ def _read_sheet(path: Path, encoding: str) -> Sheet:
                 line=header + 1,
             )
         )
+
+
+def _read_sheet(path: Path, encoding: str) -> Sheet:
+    rows = read_cells(path, encoding) or [[]]
+    header = find_header(rows)
+    _check_notes(path, rows, header)
     width = len(rows[header])
     table = [_fitted(row, width, path, n) for n, row in enumerate(rows[header:], header + 1)]
     columns = filter(any, zip_longest(*table, fillvalue=""))
