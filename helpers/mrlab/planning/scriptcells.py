@@ -39,5 +39,5 @@ def define_script(phase: str, name: str, cell: str) -> type:
     reducer = "python3 reducer.py" if phase == "reducer" else "NONE"
     with chdir(folder):
         file = locate(streaming("python3 mapper.py", reducer))
-    setattr(job, OWN_FILE, ScriptFile(file.path, file.source, file.class_name, script))
+    setattr(job, OWN_FILE, ScriptFile(file.path, file.source, file.class_name, script=script))
     return job
