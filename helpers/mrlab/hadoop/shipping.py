@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mrlab.inputs import InputFile, Text
 from mrlab.keys import is_by_first_item
-from mrlab.messages import catalogue, current_locale
+from mrlab.messages import catalogue, current_door, current_locale
 from mrlab.planning.plan import ALLOW_PRINT, Program, Step
 
 PACKAGE = Path(__file__).parents[1]
@@ -37,6 +37,7 @@ def job_archive(steps: list[Step], inputs: dict[str, Text], outputs: list[str]) 
         "may_print": [step.allows(ALLOW_PRINT) or bool(program.overrides) for step in steps],
         "environment": program.environment,
         "locale": current_locale(),
+        "door": current_door(),
         "messages": catalogue(),
         "inputs": {name: file.uri for name, file in inputs.items()},
         "outputs": {name: f"file:///step-{n}" for n, name in enumerate(outputs, 1)},

@@ -54,7 +54,9 @@ def main() -> None:
     sys.path.append(str(PACKAGES / "shims"))  # only for a Python that lacks these modules
     manifest = json.loads((JOB / "manifest.json").read_text())
     os.environ.update(manifest["environment"])  # Hadoop would cut a value at its first space
-    import_module("mrlab.messages").adopt(manifest["locale"], manifest["messages"])
+    import_module("mrlab.messages").adopt(
+        manifest["locale"], manifest["messages"], manifest["door"]
+    )
     staged = _restore_input_name(manifest)
     lines = CountedLines()
     # In uber mode all tasks start in one folder, so each makes its own.

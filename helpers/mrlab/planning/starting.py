@@ -106,7 +106,7 @@ class Start:
         """In place of MRJob.execute."""
         if job is not self.made:  # the file has made it
             if not self._is_due(type(job)):
-                return None
+                return
             self._noting(self._check_arguments, type(job), job._cl_args)
             if self._job_for(type(job)) is not type(job):
                 self._launch(self._job_for(type(job)))
