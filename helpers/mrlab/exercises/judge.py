@@ -73,7 +73,7 @@ def refuse_java(name: str, answer: Any) -> None:
 def _syntax(answer: Any) -> ast.Module:
     if isinstance(answer, type):
         file = locate(answer)
-        return ast.parse(file.script if isinstance(file, ScriptFile) else file.source)
+        return ast.parse(file.cell if isinstance(file, ScriptFile) else file.source)
     with suppress(OSError, TypeError, SyntaxError):  # not every callable has source
         return ast.parse(textwrap.dedent(inspect.getsource(answer)))
     return ast.Module([], [])

@@ -20,7 +20,7 @@ CAT = "import sys\n\nsys.stdout.buffer.writelines(sys.stdin.buffer)\n"
 
 @dataclass(frozen=True)
 class ScriptFile(JobFile):
-    script: str = ""  # the cell's text
+    cell: str = ""  # its text
 
 
 def define_script(phase: str, name: str, cell: str) -> type:
@@ -39,5 +39,5 @@ def define_script(phase: str, name: str, cell: str) -> type:
     reducer = "python3 reducer.py" if phase == "reducer" else "NONE"
     with chdir(folder):
         file = locate(streaming("python3 mapper.py", reducer))
-    setattr(job, OWN_FILE, ScriptFile(file.path, file.source, file.class_name, script=script))
+    setattr(job, OWN_FILE, ScriptFile(file.path, file.source, file.class_name, cell=script))
     return job
