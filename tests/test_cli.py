@@ -49,7 +49,7 @@ def test_after_the_dashes_all_goes_to_the_job(cli, job):
     assert "hello" in message
 
 
-@pytest.mark.parametrize("flag", ["--output", "--encoding"])
+@pytest.mark.parametrize("flag", ["--output", "--encoding", "--engine"])
 def test_an_option_of_both_mrlab_and_the_job_must_stand_where_it_is_clear(cli, job, flag):
     path = job(f"""
         def configure_args(self):
@@ -62,7 +62,8 @@ def test_an_option_of_both_mrlab_and_the_job_must_stand_where_it_is_clear(cli, j
         status, rows, message = cli("run", path, "a.txt", *words, files=TEXT)
         assert (status, rows) == (1, []) and f"-- {flag} VALUE" in message
     assert not Path("ascii").exists()
-    assert cli("run", flag, "ascii", path, "a.txt", "--", flag, "x")[:2] == (0, [["b a b", "x"]])
+    ours = "sim" if flag == "--engine" else "ascii"
+    assert cli("run", flag, ours, path, "a.txt", "--", flag, "x")[:2] == (0, [["b a b", "x"]])
     assert Path("ascii").exists() == (flag == "--output")
 
 
@@ -98,7 +99,7 @@ def test_argparse_speaks_chinese(cli, capsys, monkeypatch):
     monkeypatch.setenv("MRLAB_LOCALE", "zh_CN")
     status, _, message = cli("run", "topn", "a.txt", "--top", "十", files=TEXT)
     assert status == 1 and "参数 --top：" in message and "invalid" not in message
-    for words in (["run"], ["run", "topn", "--engine", "x"], ["hadoop", "start", "--nodes"]):
+    for words in (["run"], ["hadoop", "x"], ["hadoop", "start", "--nodes"]):
         with pytest.raises(SystemExit):
             cli(*words)
         message = capsys.readouterr().err
@@ -116,6 +117,7 @@ def test_argparse_speaks_chinese(cli, capsys, monkeypatch):
         ("run wordcount a.txt -- --encoding gbk", "put it before --"),
         ("run wordcount a.txt --output a.txt/out", "because a.txt is a file"),
         ("run A.java a.txt --args --output x", "write -- after --args"),
+        ("run wordcount a.txt --engine spark", "not 'spark'"),
         ("corpus hamlet", "shakespeare"),
         ("lab absent", "mrlab init"),
     ],

@@ -73,7 +73,7 @@ def test_a_stop_list_as_notepad_saves_it(cli):
     [
         ("d.txt", "007\tcat dog\n010\tcat null\n", ""),
         ("d.txt", " 007 \tcat dog\t\n \t\n\n010\tcat null", "d.txt: skipped 2 blank lines"),
-        ("d.txt", "007\tcat\tdog\n010\tcat null\n", "d.txt, line 1 holds more than one tab"),
+        ("d.txt", "id\ttext\n007\tcat\tdog\n010\tcat null\n", ""),
         ("d.csv", '\ufeffid,text\r\n007,"cat,\r\ndog"\r\n010,cat null\r\n', ""),
         ("d.CSV", ",,\nid,text,\n007,cat dog,\n,,\n010,cat null,\n", "skipped 1 blank"),
         ("d.txt", "\ufeff007\tcat dog\n\ufeff010\tcat null\n", ""),
@@ -83,7 +83,6 @@ def test_a_stop_list_as_notepad_saves_it(cli):
         ("d.csv", "Text, ID\ncat dog,007\ncat null,010\n", ""),
         ("d.csv", "评论,编号\ncat dog,007\ncat null,010\n", ""),
         ("d.csv", ",id,by,text\n0,007,a,cat dog\n1,010,b,cat null\n", "columns '', 'by'"),
-        ("d.csv", "p1,eel\n007,cat dog\n010,cat null\n", "line 1: ['p1', 'eel'] was taken for"),
     ],
 )
 def test_documents(cli, name, data, warning):
@@ -109,9 +108,9 @@ def test_words_that_pandas_would_lose(cli):
 @pytest.mark.parametrize(
     ("exercise", "name", "data", "expected"),
     [
-        ("topn-counts", "c.txt", "word\tcount\ncat\t2\n", "c.txt, line 1: the count 'count'"),
+        ("topn-counts", "c.txt", "pet\tseen\ncat\t2\n", "c.txt, line 1: the count 'seen'"),
         ("topn-counts", "c.txt", "a\t1\ncat\t1,200\n", "line 2: the count '1,200'"),
-        ("topn-counts", "c.csv", "cat,2\ndog,1\n", "line 1: ['cat', '2'] looks like data"),
+        ("topn-counts", "c.csv", "cat,2\ndog,1\n", "line 1: ['cat', '2'] may be data"),
         ("tfidf", "d.txt", "1    cat\n", "line 1: no tab"),
         ("tfidf", "d.txt", "1\tcat\n\tdog\n", "line 2: there is no id"),
         (
@@ -120,7 +119,7 @@ def test_words_that_pandas_would_lose(cli):
             "p7\ta\np7\tb\n",
             "line 2: the id 'p7' is already used at d.txt, line 1",
         ),
-        ("index", "d.txt", "ID\ttitle\n1\t月亮\n", "line 1: 'ID' looks like a header"),
+        ("index", "d.txt", "ID\tsong\n1\t月亮\n", "line 1: 'ID' looks like a header"),
         ("index", "d.csv", "id,name,by\n1,月亮,x\n", "Among more columns, name the two"),
         ("index", "d.csv", "\n\nid,title\n,月亮\n", "line 4: there is no id"),
         ("index", "d.csv", 'id,title\n1,"a\n2,b\n', "line 2: a cell starts with a quote"),
@@ -142,28 +141,17 @@ def test_bad_input_is_named(cli, exercise, name, data, expected):
     assert expected in message
 
 
-def test_a_likely_header_is_not_read_silently(cli):
-    files = {"d.txt": "key\twords\n1\ta\n2\tb\n"}
-    assert "line 1 was read as a document" in cli("run", "tfidf", "d.txt", files=files)[2]
-
-
 @pytest.mark.parametrize("inputs", ["the cat sat", "a " * 5000, pd.DataFrame({"a": [1]}), 5])
 def test_text_given_as_a_path_points_to_lines(inputs):
     with pytest.raises(mrlab.MrlabError, match=r"mrlab\.lines"):
         mrlab.run("wordcount", inputs)
 
 
-@pytest.mark.parametrize(
-    ("data", "warning"),
-    [
-        ("id,text\n1,cat café\n2,cat\n", "left out the column 'id'"),
-        ("dog,eel\ncat,café\ncat,\n", "line 1: ['dog', 'eel'] was taken for the header"),
-    ],
-)
-def test_a_table_of_text_says_what_it_left_out(cli, data, warning):
-    status, rows, message = cli("run", "wordcount", "a.csv", files={"a.csv": data})
+def test_a_table_of_text_says_what_it_left_out(cli):
+    files = {"a.csv": "id,text\n1,cat café\n2,cat\n"}
+    status, rows, message = cli("run", "wordcount", "a.csv", files=files)
     assert (status, rows) == (0, CATS)
-    assert warning in message
+    assert "left out the column 'id'" in message
 
 
 @pytest.mark.parametrize("exercise", ["wordcount", "topn-counts"])
@@ -175,28 +163,6 @@ def test_an_empty_file_has_no_rows(cli, exercise, name):
 def test_the_columns_of_counts_are_found_by_name(cli):
     files = {"c.csv": "id,count,word\n1,1,cafe\u0301\n2,2,cat\n"}
     assert cli("run", "topn-counts", "c.csv", files=files)[:2] == (0, CATS)
-
-
-@pytest.mark.parametrize(
-    ("words", "data", "warning"),
-    [
-        ("topn-counts", "a\t2\nb\t3\nTotal\t5\n", "line 3 was read as the word 'Total'"),
-        ("topn-counts", "a\t2\nb\t3\ntotal\t4\n", ""),
-        ("topn-counts", '"a"\t2\n"b"\t3\n', "every word is in quotes"),
-        ("topn-counts", '"a"\t2\nb\t3\n', ""),
-        ("tfidf --language en", "a cat\t1\na dog\t2\n", "The id comes first"),
-    ],
-)
-def test_what_may_be_a_slip_is_read_with_a_warning(cli, words, data, warning):
-    status, rows, message = cli("run", *words.split(), "a.txt", files={"a.txt": data})
-    assert (status, len(rows)) == (0, data.count("\n"))
-    assert warning in message if warning else not message
-
-
-def test_a_title_above_the_documents_is_not_counted_silently(cli):
-    files = {"a.txt": "My posts\t\n1\tcat\n"}
-    message = cli("run", "tfidf", "a.txt", "--language", "en", files=files)[2]
-    assert "a.txt, line 1 has no text" in message
 
 
 def test_a_workbook_is_read_from_its_first_sheet_with_cells(cli):

@@ -64,7 +64,8 @@ def test_a_file_that_has_changed_is_refused(tmp_path):
         ("topn-counts", "a\t1\nb\t1,000\n"),
         ("tfidf", "name\ttitle\n1\ta\tb\n2\t\n"),
         ("index", "1\ta\n2\tb\n1\tc\n"),
-        ("index", '"1"\ta\n"2"\tb\n'),
+        ("index", '"1"\ta\n\n"2"\tb\n'),
+        ("tfidf", "id\ttext\n1\ta\tb\n2\t\n"),
     ],
 )
 def test_a_recipe_checks_a_large_file_as_it_does_a_small_one(

@@ -29,7 +29,7 @@ def test_a_result_is_the_same_in_both_locales(monkeypatch):
     [
         ("def mapper(self, _, line): return line, 1", "请把 `return` 改为 `yield`"),
         ("def mapper(self, line): yield line, 1", "只有 self 一个参数"),
-        ("def mapper(self, _, line): open('absent')", "files={name: path}"),
+        ("def mapper(self, _, line): open('absent')", "用 files= 发送"),
         ("def mapper(self, _, line): yield unknown, 1", "都要在其中导入或定义"),
     ],
 )
@@ -52,7 +52,7 @@ def test_a_misspelt_setting(chinese):
 
 def test_a_file_in_another_encoding(chinese, tmp_path):
     (path := tmp_path / "a.txt").write_bytes("a\n中文".encode("gb18030"))
-    with pytest.raises(InputError, match=r"(?s)第 2 行.*\(--encoding gb18030\) 适用于"):
+    with pytest.raises(InputError, match=r"(?s)第 2 行.*encoding=.gb18030. 适用于"):
         mrlab.run("wordcount", path)
 
 

@@ -30,11 +30,11 @@ Any job also takes these, as often as needed:
 JOB is a file that holds an MRJob, a .java file, or a recipe:
 
   JOB          input           options
-  wordcount    text            --language en|zh, --stopwords FILE, --user-dict FILE
+  wordcount    text            --language auto|en|zh|spaces, --stopwords FILE, --user-dict FILE
   topn         text            those, and --top N (50), --min-length N (1)
   topn-counts  word<TAB>count  --top N (10)
   index        id<TAB>title
-  tfidf        id<TAB>text     --language zh|en, --user-dict FILE
+  tfidf        id<TAB>text     --language zh|auto|en|spaces, --user-dict FILE
 
 After --, every word goes to the job. A Java job's main gets the words after --args.""")
 HADOOP_ACTIONS = deferred("""\
@@ -153,7 +153,8 @@ def _parser(audits_scripts: bool) -> argparse.ArgumentParser:
             "--encoding", action=Ours, default="utf-8", metavar="E", help=tr("of the input (utf-8)")
         )
     for sub in (run, scripts):
-        sub.add_argument("--engine", action=Ours, choices=["sim", "hadoop"], default="sim")
+        # Its value is checked later, once it is known not to be meant for the job.
+        sub.add_argument("--engine", action=Ours, metavar="{sim,hadoop}", default="sim")
     run.add_argument(
         "--output",
         action=Ours,
