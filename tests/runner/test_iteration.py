@@ -65,6 +65,14 @@ def test_a_round_may_have_several_steps_and_any_may_count(job):
     assert len(result.steps) == 8
 
 
+def test_inner_folders_are_read_if_the_settings_say_so(job, tmp_path):
+    (tmp_path / "in/inner").mkdir(parents=True)
+    (tmp_path / "in/inner/a").write_text('"a"\t8')
+    jobconf = {"mapreduce.input.fileinputformat.input.dir.recursive": True}
+    result = mrlab.iterate(job(HALVE), tmp_path / "in", rounds=2, jobconf=jobconf)
+    assert result.pairs == [("a", 2)]
+
+
 def test_the_limit_is_reported(job, capsys):
     result = search(job(SEARCH), rounds=2)
     ending = "stopped at the limit of 2 rounds, and has not converged"

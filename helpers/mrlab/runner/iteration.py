@@ -63,7 +63,8 @@ def iterate(
     """
     request = Request.of((), files, jobconf, engine)
     _check(until, rounds, side_file, request)
-    inputs = gather(inputs, encoding, find_recipe(job), request.reading)  # read once
+    # The input is read once.
+    inputs = gather(inputs, encoding, find_recipe(job), request.reading, conf=request.jobconf)
     done: list[FinishedJob] = []
     converged = False
     progress = progress_bar(tr("Rounds"), rounds, unit=tr("round"))
