@@ -151,3 +151,35 @@ def test_a_plain_script_is_marked_as_it_is_checked():
     job = "BestSong = mrlab.streaming('cat', 'python3 best.py')"
     assert marked(job, [written], name=name, lab=lab).share == 1
     assert not list(Path.cwd().iterdir())
+
+
+@pytest.mark.parametrize("telling", ["print(counts)", "raise ValueError(counts)", "return counts"])
+def test_a_student_learns_only_the_name_and_the_tip_of_a_hidden_case(tmp_path, telling):
+    lab = edited_lab(tmp_path, {'"x": 1}, 2])': '"x": 1}, 2], tip="Which tie wins?")'})
+    answer = MEMORISED.replace(": return", f":\n    if 'z' in counts: {telling}\n    return")
+    found = marked(answer, lab=lab)
+    hidden = "Group hidden\nIncorrect: 42-ties fails on a tie at the cut.\nTip: Which tie wins?"
+    assert found.report == f"Group check\nCorrect: 42-ties passed 2 inputs.\n\n{hidden}"
+    assert "'z': 3" in found.details
+
+
+def test_an_answer_cannot_show_a_hidden_case_while_a_visible_one_runs():
+    looks = """import gc
+def best(counts, n):
+    print({each.about for each in gc.get_objects() if type(each).__name__ == "Call"})"""
+    printed = marked(looks).report.partition("Group hidden")[0]
+    assert "fewer words than n" in printed and "the cut" not in printed
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        (FUNCTION, "from myf import best"),
+        (FUNCTION, SIGNED.replace("SIGN", "int(open('myf.txt').read())")),
+        (JOB, RIGHT[JOB].replace("%%job\n", "%%job\nimport myf\n")),
+    ],
+    ids=["module", "file", "job"],
+)
+def test_an_answer_that_needs_a_file_outside_its_notebook_is_for_the_teacher(name, answer):
+    found = marked(answer, name=name)
+    assert found.share == 0 and "marking does not have" in found.notes[0], found.report
