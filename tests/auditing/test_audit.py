@@ -488,4 +488,5 @@ def test_the_manual_lists_every_cause():
     manual = (Path(__file__).parents[2] / "docs" / "audit.md").read_text(encoding="utf-8")
     names = {cause.name for cause in vars(causes).values() if isinstance(cause, causes.Cause)}
     assert set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE)) == names
-    assert {name.partition("|")[0] for name in WRONG} == names
+    in_other_files = {"last-key", "no-input", "separator", "side-file"}
+    assert {name.partition("|")[0] for name in WRONG} == names - in_other_files

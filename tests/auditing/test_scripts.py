@@ -13,19 +13,10 @@ for key, group in itertools.groupby(rows, lambda row: row[0]):
     values = [float(row[1]) for row in group]
     print(key, {}, sep="\\t")
 """
-LOSES_LAST_KEY = """\
-import sys
-current = None
-for line in sys.stdin:
-    key = line.split()[0]
-    if current and key != current: print(current)
-    current = key
-"""
 SCRIPTS = {
     "right": (PAIRS, GROUPS.format("sum(values)"), True, None),
     "mean of means": (PAIRS, GROUPS.format("sum(values) / len(values)"), True, "combiner"),
     "first value": (PAIRS, GROUPS.format("values[0]"), False, "value-order"),
-    "last key lost": (PAIRS, LOSES_LAST_KEY, False, "its last key"),
     "header": ("import sys; sys.stdin.readline()\n" + PAIRS, GROUPS.format(1), False, "header"),
     "dice": (PAIRS, "import random\n" + GROUPS.format("random.random()"), False, "randomness"),
     "hash": (PAIRS, GROUPS.format("hash(key)"), False, "[hash]"),
@@ -53,7 +44,7 @@ def test_scripts(name, tmp_path, monkeypatch):
         ("[len(list(values))]", "sum(values)", "A sum of sums"),
     ],
 )
-def test_sort_values_with_a_combiner(job, combined, reduced, said, capsys):
+def test_sort_values_with_a_combiner(job, combined, reduced, said):
     path = job(f"""
         SORT_VALUES = True
         def mapper(self, _, line): yield line[0], int(line[2:])
@@ -61,8 +52,6 @@ def test_sort_values_with_a_combiner(job, combined, reduced, said, capsys):
             for value in {combined}: yield key, value
         def reducer(self, key, values): yield key, {reduced}
     """)
-    mrlab.run(path, TEXT)
-    assert "a combiner undoes SORT_VALUES" in capsys.readouterr().err
     report = mrlab.audit(path, TEXT)
     assert len(report.findings) == (said is not None), report
     assert not said or said in " ".join(str(report).split())

@@ -25,6 +25,13 @@ JOBCONF = {
     "mapreduce.map.output.key.field.separator": "%s",
 }
 """
+BY_FIELDS = """
+JOBCONF = {
+    "mapreduce.job.output.key.comparator.class":
+        "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator",
+    "mapreduce.partition.keycomparator.options": "%s",
+}
+"""
 
 
 def yields(record):
@@ -51,6 +58,18 @@ SORTS = {
     "with two reducers of its own": case(yields("b.zfill(6), a"), SWAP, TWO, inputs=SCORES),
     "by a comparator, with two of its own": case(
         yields("int(b), a"), SWAP, COMPARATOR % (2, "-k1,1nr", r"\t"), inputs=SCORES
+    ),
+    "under SORT_VALUES": case(yields("b.zfill(6), a"), SWAP, SORT_VALUES, inputs=SCORES),
+    "under SORT_VALUES, after a count": case(*by_count("f'{n:04d}'"), SORT_VALUES),
+    "under SORT_VALUES, by sortable": case(
+        yields("sortable(-int(b)), a"),
+        RELAY,
+        SORT_VALUES,
+        top="from mrlab.keys import sortable",
+        inputs=SCORES,
+    ),
+    "under SORT_VALUES, by a comparator": case(
+        yields("int(b), a"), SWAP, SORT_VALUES, BY_FIELDS % "-k1,1nr -k2,2", inputs=SCORES
     ),
 }
 AS_TEXT = {
@@ -105,6 +124,13 @@ QUIET = {
     "sections": case(yields("a, b"), RELAY, inputs=mrlab.lines(["1.2 a", "1.10 b", "2.1 c"])),
     "addresses and dates": case(
         yields("b, a"), SWAP, inputs=mrlab.lines(["a 10.0.0.1", "b 9.0.0.2", "c 2024-01-05"])
+    ),
+    "a secondary sort of ids": case(yields("a, b"), RELAY, SORT_VALUES, inputs=PADDED_IDS),
+    "a secondary sort by a comparator": case(
+        yields("a, int(b)"), RELAY, SORT_VALUES, BY_FIELDS % "-k1,1 -k2,2nr", inputs=SCORES
+    ),
+    "a sort under SORT_VALUES, with one reducer": case(
+        yields("b.zfill(6), a"), SWAP, SORT_VALUES, ONE, inputs=SCORES
     ),
     "a histogram": case(yields("int(b), 1"), SUM, ONE, inputs=SCORES),
     "padded values": case(yields("a, b.zfill(5)"), FIRST, SORT_VALUES, inputs=ONE_SHOP),

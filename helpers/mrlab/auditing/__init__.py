@@ -11,9 +11,10 @@ from mrlab.auditing.auditor import Auditor
 from mrlab.auditing.comparing import Comparer
 from mrlab.auditing.hashing import may_depend_on_hash
 from mrlab.auditing.processes import fresh_processes
+from mrlab.auditing.repeats import sample_with_repeats
 from mrlab.auditing.report import Finding, Report
 from mrlab.auditing.reruns import Rerunner
-from mrlab.auditing.samples import line_count, sample
+from mrlab.auditing.samples import SCALES, fits, line_count
 from mrlab.auditing.source import JobCode
 from mrlab.errors import InputError
 from mrlab.host.patching import silence
@@ -54,13 +55,15 @@ def audit_job(
     if not isinstance(seed, int):
         raise InputError(tr("The seed is a whole number, not {seed!r}.", seed=seed))
     with silence():
-        raw = request.plan(find_job(job))[0].reads_whole_files
+        steps = request.plan(find_job(job))
+        raw = steps[0].reads_whole_files
         whole = _local(gather(inputs, encoding, find_recipe(job), Reading.WHOLE, whole=raw))
-        some = sample(whole, seed)
+        some = sample_with_repeats(whole, steps, seed)
         auditors = _audit(job, some, request, seed, view)
         if _only_fails(auditors):
             run_job(job, whole, encoding, request)  # raises the job's own error
             # So the sample was the cause: it may lack a record that another refers to.
+            _check_size(whole)
             some, auditors = whole, _audit(job, whole, request, seed, view)
     return _report(job, auditors, some, whole)
 
@@ -70,6 +73,16 @@ def _local(inputs: Sequence[Input]) -> list[InputFile]:
     if len(files) < len(inputs):
         raise InputError(tr("The audit can't read hdfs:// inputs. Give it a local sample of them."))
     return files
+
+
+def _check_size(whole: list[InputFile]) -> None:
+    if not fits(whole, SCALES[-1]):
+        raise InputError(
+            tr(
+                "The job fails on a sample of this input, and the whole input is too large to "
+                "audit. Give the audit a smaller input on which the job works."
+            )
+        )
 
 
 def _audit(
@@ -107,7 +120,11 @@ def _audit_steps(
 def _only_fails(auditors: list[Auditor]) -> bool:
     """The job crashes, and no finding says why."""
     return any(
-        auditor.usual.failure and all(fault.cause is causes.PRINT for fault in auditor.faults)
+        auditor.usual.failure
+        and all(
+            fault.cause.name in (causes.PRINT.name, causes.FULL_PATH.name)
+            for fault in auditor.faults
+        )
         for auditor in auditors
     )
 

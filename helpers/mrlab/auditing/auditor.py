@@ -2,12 +2,16 @@
 
 from dataclasses import replace
 from functools import reduce
+from typing import Any
 
-from mrlab.auditing import causes, trials
+from mrlab.auditing import causes, combiners, trials
 from mrlab.auditing.causes import Cause
 from mrlab.auditing.comparing import Comparer
-from mrlab.auditing.outcomes import Change, Outcome
+from mrlab.auditing.localfiles import named_by_commands, opened_by_full_path
+from mrlab.auditing.outcomes import CodeLine, Outcome
 from mrlab.auditing.processes import PROCESSES
+from mrlab.auditing.reducers import Reducer
+from mrlab.auditing.repeats import SURVEY, Repeats
 from mrlab.auditing.report import Fault, answer, example, wrap
 from mrlab.auditing.samples import shrink
 from mrlab.auditing.schedules import Choices
@@ -29,10 +33,11 @@ class Auditor:
         self.usual = Outcome()
 
     def audit(self) -> None:
-        # An answer that changes all by itself would fail every other trial too.
-        if not (self._retries() or self._hash_seeds()):
+        # An answer that changes all by itself, or loses a key, would fail the other trials too.
+        if not (self._retries() or self._hash_seeds() or self._last_keys()):
             self._schedules()
         self.usual = self.comparer.run(trials.USUAL)
+        self._full_paths()
         self._prints()
 
     def _schedules(self) -> None:
@@ -47,12 +52,15 @@ class Auditor:
         for step in shuffles:
             if step.reducers > 1 and step.has(Phase.REDUCER):
                 self._partitions(step, by_splits)
+        self._no_input()
         if shuffles or self.steps[1:]:
             self._handover()
         if not self.faults and self.comparer.run(trials.PLAIN).failure:
             self._value_order(trials.COMBINED)
         if not by_order:
             self._text_order(shuffles)
+        if not self.faults:
+            self._too_few_values(shuffles)
 
     def _retries(self) -> bool:
         self.tried.append(tr("every task retried"))
@@ -72,8 +80,20 @@ class Auditor:
             self._report(causes.HASH, trial)
         return bool(trial)
 
+    def _last_keys(self) -> bool:
+        for step in self._steps_that_reduce():
+            if shown := Reducer(self.comparer, step).loses_its_last_key():
+                self._add(causes.LAST_KEY, step.index, shown)
+        return bool(self.faults)
+
+    def _steps_that_reduce(self) -> list[Step]:
+        """Those with a reducer that works on this input."""
+        finished = self.steps[: len(self.comparer.run(trials.SHUFFLE).outputs)]
+        return [step for step in finished if step.reducers and step.has(Phase.REDUCER)]
+
     def _value_order(self, base: Choices) -> bool:
-        self.tried.append(tr("the values in other orders"))
+        if any(map(self.shuffles.can_reorder, self.steps)):
+            self.tried.append(tr("the values in other orders"))
         if trial := self.comparer.locate(trials.value_orders(base)):
             self._report(causes.VALUE_ORDER, trial)
         elif sorts_by_comparator(last := self.steps[-1]):
@@ -83,16 +103,25 @@ class Auditor:
         return bool(trial)
 
     def _combiner(self, by_order: bool) -> None:
-        self.tried.append(tr("the combiner run never, once and several times"))
+        if any(self._repeats(step).twice for step in self.steps if step.has(Phase.COMBINER)):
+            self.tried.append(tr("the combiner run never, once and several times"))
         if trial := self.comparer.locate(trials.COMBINERS):
-            probes = (trial.other, replace(trials.RECOMBINED, step=trial.other.step))
-            changed = {c for probe in probes for c in self.comparer.run(probe).combiner_changed}
-            if Change.KEY in changed:
-                self._report(causes.COMBINER_KEY, trial)
-            elif changed:
-                self._report(causes.COMBINER_SHAPE, trial)
+            if mistake := combiners.mistake(self.comparer, trial):
+                self._report(mistake[0], trial, line=mistake[1])
             elif not by_order:
                 self._report(causes.SORT_UNDONE if self._undoes_sort() else causes.COMBINER, trial)
+
+    def _repeats(self, step: Step) -> Repeats:
+        return Repeats.of(step, self.comparer.run(SURVEY))
+
+    def _too_few_values(self, shuffles: list[Step]) -> None:
+        repeats = [self._repeats(step) for step in shuffles]
+        if any(each.keys for each in repeats) and not any(each.twice for each in repeats):
+            self.notes.append(tr(causes.NO_REPEATS, job=self._name(None)))
+            return
+        for step, each in zip(shuffles, repeats, strict=True):
+            if step.has(Phase.COMBINER) and each.keys and not each.thrice:
+                self.notes.append(tr(causes.FEW_REPEATS, job=self._name(step.index)))
 
     def _undoes_sort(self) -> bool:
         """Without SORT_VALUES, the order of the values would change the answer."""
@@ -100,8 +129,9 @@ class Auditor:
         return self.steps[0].program.sort_values and bool(self.comparer.first(orders))
 
     def _splits(self) -> bool:
-        self.tried.append(tr("other splits"))
         trial = self.comparer.locate(trials.SPLITS)
+        if trial or self.comparer.adds_tasks(trials.SPLITS, Phase.MAPPER):
+            self.tried.append(tr("other splits"))
         if trial and not self._is_seeded(trial, Phase.MAPPER):
             step = trial.other.step or 0
             summed = any(later.has(Phase.REDUCER) for later in self.steps[step:])
@@ -110,7 +140,8 @@ class Auditor:
         return bool(trial)
 
     def _reducers(self, by_splits: bool) -> None:
-        self.tried.append(tr("2 and 5 reducers"))
+        if self.comparer.adds_tasks(trials.REDUCERS, Phase.REDUCER):
+            self.tried.append(tr("2 and 5 reducers"))
         if trial := self.comparer.locate(trials.REDUCERS):
             self._blame_reducers(causes.PER_REDUCER, trial, by_splits)
         elif self.steps[-1].index in self.source.free:
@@ -119,7 +150,8 @@ class Auditor:
     def _partitions(self, step: Step, by_splits: bool) -> None:
         if self.shuffles.gives_each_group_a_reducer(step):
             return
-        self.tried.append(tr("the keys divided among the reducers in other ways"))
+        if self.comparer.adds_tasks(trials.partitions(step), Phase.REDUCER):
+            self.tried.append(tr("the keys divided among the reducers in other ways"))
         if trial := self.comparer.first(trials.partitions(step)):
             self._blame_reducers(causes.PARTITION, trial, by_splits)
         elif step is self.steps[-1]:
@@ -128,10 +160,23 @@ class Auditor:
     def _blame_reducers(self, cause: Cause, trial: Trial, by_splits: bool) -> None:
         if self._is_seeded(trial, Phase.REDUCER):
             return
-        if not self.comparer.writes_the_same(trial):
+        step = self.steps[trial.other.step or 0]
+        if separator := Reducer(self.comparer, step).meant_separator(trial):
+            self._report(causes.NO_TAB, trial, names=repr(separator))
+        elif not self.comparer.writes_the_same(trial):
             self._report(cause, trial)
         elif not by_splits:  # more part files are more splits for the next step
             self._report(causes.RECORD_ORDER, trial)
+
+    def _no_input(self) -> None:
+        if any(fault.cause.name == causes.PER_REDUCER.name for fault in self.faults):
+            return  # the advice is one reducer, which gets every record
+        for step in self._steps_that_reduce():
+            if step.reducers > 1 or step.index in self.source.free:
+                self.tried.append(tr("a reducer with no input"))
+                if failure := Reducer(self.comparer, step).fails_with_no_input():
+                    shown = example([], {tr("With no input"): [str(failure)]})
+                    self._add(causes.NO_INPUT, step.index, shown, line=failure.line)
 
     def _total_sort(self, candidates: list[Trial]) -> None:
         if self.shuffles.means_to_sort(last := self.steps[-1]):
@@ -151,8 +196,17 @@ class Auditor:
             names = self.source.read_later(shared.handed_over)
             self._report(causes.HANDOVER, trial, names=reduce(_either, names))
 
+    def _full_paths(self) -> None:
+        opened = opened_by_full_path(self.usual.opened, self.steps, self.source.texts)
+        for path, line in list(opened.items())[:1]:
+            shown = example([], {tr("Opened by a task"): list(map(str, opened))})
+            self._add(causes.FULL_PATH, None, shown, names=path.name, line=line)
+        for path in named_by_commands(self.steps, self.source.scripts_texts):
+            self.notes.append(tr(causes.NAMED_PATH, job=self._name(None), path=path))
+
     def _prints(self) -> None:
-        self.tried.append(tr("listening for print()"))
+        if any(step.is_function(phase) for step in self.steps for phase in Phase):
+            self.tried.append(tr("listening for print()"))
         printed = self.usual.printed
         if not printed:
             return
@@ -160,14 +214,16 @@ class Auditor:
         rerun = self.comparer.rerun
         inputs = shrink(self.comparer.inputs, lambda few: place in rerun(few, trials.USUAL).printed)
         outcome = rerun(inputs, trials.USUAL)
+        text, line, outside = outcome.printed.get(place, printed[place])
         answers = {
             tr("The answer here"): answer(outcome, outcome, self.comparer.judge, ordered=False),
-            tr("What Hadoop would read as records too"): (
-                outcome.printed.get(place, printed[place]).splitlines()
-            ),
+            tr("What Hadoop would read as records too"): text.splitlines(),
         }
         repeatable = not self.source.is_erratic() and all(f.repeatable for f in self.faults)
-        self._add(causes.PRINT, step, phase, example(inputs, answers), repeatable)
+        cause = causes.PRINT_OUTSIDE if outside else causes.PRINT
+        self._add(
+            cause, None if outside else step, example(inputs, answers), repeatable, phase, line
+        )
 
     def _is_seeded(self, trial: Trial, phase: Phase) -> bool:
         draws = self.source.draws(trial.other.step or 0, phase)
@@ -175,16 +231,23 @@ class Auditor:
             self.notes.append(tr(causes.SEEDED))
         return seeded
 
-    def _report(self, cause: Cause, trial: Trial, repeatable: bool = True, names: str = "") -> None:
-        self._add(cause, trial.other.step, names, self.comparer.small_example(trial), repeatable)
+    def _report(self, cause: Cause, trial: Trial, **details: Any) -> None:
+        self._add(cause, trial.other.step, self.comparer.small_example(trial), **details)
 
     def _add(
-        self, cause: Cause, step: int | None, names: str, shown: str, repeatable: bool
+        self,
+        cause: Cause,
+        step: int | None,
+        shown: str,
+        repeatable: bool = True,
+        names: str = "",
+        line: CodeLine | None = None,
     ) -> None:
         what = tr(cause.what, job=self._name(step), names=names)
         fix = (self.steps[0].program.is_scripts and cause.in_scripts) or cause.fix
-        paragraphs = [f"[{cause.name}] {what}", tr("To fix it: {advice}", advice=tr(fix))]
-        explanation = "\n".join(map(wrap, paragraphs))
+        advice = tr("To fix it: {advice}", advice=tr(fix))
+        where = [f"    {line}"] if line else []
+        explanation = "\n".join([wrap(f"[{cause.name}] {what}"), *where, wrap(advice)])
         self.faults.append(Fault(cause, explanation, shown, repeatable))
 
     def _name(self, step: int | None) -> str:

@@ -48,6 +48,27 @@ COMBINER_SHAPE = Cause(
         "dict."
     ),
 )
+COMBINER_RETURNS = Cause(
+    "combiner",
+    deferred("The combiner of {job} uses `return`, so its result is not passed on as a record."),
+    deferred("Write `yield key, value` where you have `return`."),
+)
+COMBINER_REREADS = Cause(
+    "combiner",
+    deferred(
+        "The combiner of {job} reads its values twice. They come only once, so the second time "
+        "there are none."
+    ),
+    deferred("Keep them first, with values = list(values), or do all the work in one loop."),
+)
+COMBINER_FAILS = Cause(
+    "combiner",
+    deferred("The combiner of {job} fails, and the job works without it."),
+    deferred(
+        "Correct the error in the combiner. It must be able to read what the mapper writes, and "
+        "also what it writes itself."
+    ),
+)
 SORT_UNDONE = Cause(
     "combiner",
     deferred(
@@ -145,13 +166,10 @@ PER_REDUCER = Cause(
         "so each makes its own Top-N, total or numbering."
     ),
     deferred(
-        'Give that step jobconf={"mapreduce.job.reduces": 1}, or send what belongs together to '
+        'Give that step `jobconf={"mapreduce.job.reduces": 1}`, or send what belongs together to '
         "one key."
     ),
-    deferred(
-        "Check that the reducer prints its last key after its loop, and that it works with no "
-        "input at all. For one result over all keys, set mapreduce.job.reduces to 1."
-    ),
+    deferred("For one result over all keys, set mapreduce.job.reduces to 1."),
 )
 PARTITION = Cause(
     "one-reducer",
@@ -167,9 +185,8 @@ PARTITION = Cause(
         "by_first_item(3), from mrlab.keys. Reset the total for each new word."
     ),
     deferred(
-        "Check that the reducer prints its last key after its loop, and that it works with no "
-        "input at all. For one result over all keys, use one reducer. To keep keys together by "
-        "their first field, use KeyFieldBasedPartitioner with the options -k1,1."
+        "For one result over all keys, use one reducer. To keep keys together by their first "
+        "field, use KeyFieldBasedPartitioner with the options -k1,1."
     ),
 )
 TOTAL_SORT = Cause(
@@ -179,9 +196,62 @@ TOTAL_SORT = Cause(
         "file, and the parts together are not in order."
     ),
     deferred(
-        'Give that step jobconf={"mapreduce.job.reduces": 1}, or by_ranges(3) from mrlab.keys.'
+        'Give that step `jobconf={"mapreduce.job.reduces": 1}`, or by_ranges(3) from mrlab.keys.'
     ),
     deferred("Set mapreduce.job.reduces to 1, or use TotalOrderPartitioner."),
+)
+LAST_KEY = Cause(
+    "last-key",
+    deferred(
+        "The reducer of {job} loses its last key. It writes a key's result only when the next key "
+        "arrives, and nothing comes after the last one."
+    ),
+    deferred(
+        "Write the last key's result when the input ends: after the loop in a script, or in "
+        "reducer_final in an MRJob."
+    ),
+    deferred("After the loop, print the last key's result too, if there was any input."),
+)
+COMBINER_LAST_KEY = Cause(
+    "last-key",
+    deferred(
+        "The combiner of {job} loses its last key. It writes a key's result only when the next key "
+        "arrives, and nothing comes after the last one."
+    ),
+    LAST_KEY.in_scripts,
+)
+NO_INPUT = Cause(
+    "no-input",
+    deferred(
+        "The reducer of {job} fails when it gets no input. With several reducers, one of them may "
+        "get no key. Hadoop starts it anyway, and its failure ends the whole job."
+    ),
+    deferred(
+        "Give each variable a value before the first record is read. At the end, write a result "
+        "only if there was a record."
+    ),
+)
+NO_TAB = Cause(
+    "separator",
+    deferred(
+        "The mapper of {job} writes {names} after the key, and no tab. Hadoop then takes the whole "
+        "line for the key, so the lines of one key go to different reducers."
+    ),
+    deferred(
+        'Write a tab between key and value, as in print(key, value, sep="\\t"), and split at the '
+        "tab in the reducer."
+    ),
+)
+FULL_PATH = Cause(
+    "side-file",
+    deferred(
+        "A task of {job} opens {names} by its full path on this machine. On a cluster, tasks run "
+        "on other machines, which don't have that file."
+    ),
+    deferred(
+        "Send the file with the job: list it in FILES, and open it by its name alone. If an option "
+        "names it, declare that option with add_file_arg."
+    ),
 )
 HASH = Cause(
     "hash",
@@ -210,12 +280,33 @@ PRINT = Cause(
         "Use print(..., file=sys.stderr) or self.increment_counter(...). Yield what is output."
     ),
 )
+PRINT_OUTSIDE = Cause(
+    "print",
+    deferred(
+        "The file of {job} prints to standard output outside the job's methods. Every task runs "
+        "the whole file, with its `__main__` block, so on Hadoop each printed line becomes a "
+        "record."
+    ),
+    deferred("Use print(..., file=sys.stderr), or remove the line."),
+)
 
 # Notes are not findings: only the job's author knows whether it is intended.
 SEEDED = deferred(
     "The job seeds its random numbers once per task, so which record gets which number "
     "changes with the tasks. That is not counted as a problem, but it can hide one. To be "
     "sure, seed from the record, as in random.Random(line)."
+)
+NO_REPEATS = deferred(
+    "In {job}, no key had two values, so there was nothing to combine or to put in another order. "
+    "If keys can repeat, audit an input in which they do."
+)
+FEW_REPEATS = deferred(
+    "In {job}, no key had three values. A combiner's mistake often needs three to show, so audit "
+    "an input in which keys repeat more."
+)
+NAMED_PATH = deferred(
+    "A command of {job} names {path}, a file of this machine. On a cluster, tasks run on other "
+    "machines. If a task needs the file, send it with the job, and use its name alone."
 )
 AS_TEXT = deferred(
     "Check the order in {job}: Hadoop sorts its numbers as text, so {first} comes before "

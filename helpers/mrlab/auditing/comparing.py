@@ -1,6 +1,7 @@
 """Run a trial: do its two schedules give one answer? If not, find a small input that shows it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from mrlab.auditing.answers import Judge
 from mrlab.auditing.outcomes import Outcome
@@ -13,6 +14,7 @@ from mrlab.auditing.source import JobCode
 from mrlab.auditing.trials import Trial
 from mrlab.inputs import InputFile
 from mrlab.messages import tr
+from mrlab.planning.phases import Phase
 from mrlab.planning.plan import Step
 
 
@@ -23,9 +25,17 @@ class Comparer:
     source: JobCode
     rerun: Rerun
     judge: Judge
+    outcomes: dict[Choices, Outcome] = field(default_factory=dict)
 
     def run(self, choices: Choices) -> Outcome:
-        return self.rerun(self.inputs, choices)
+        if choices not in self.outcomes:
+            self.outcomes[choices] = self.rerun(self.inputs, choices)
+        return self.outcomes[choices]
+
+    def adds_tasks(self, candidates: list[Trial], phase: Phase) -> bool:
+        """Some trial divides a step's records among more tasks of this phase."""
+        more = (self.run(trial.other).tasks - self.run(trial.one).tasks for trial in candidates)
+        return any(kind is phase for tasks in more for _, kind in tasks)
 
     def first(self, candidates: list[Trial]) -> Trial | None:
         """The first trial that changes the answer."""
@@ -67,7 +77,8 @@ class Comparer:
 
     def _difference(self, trial: Trial, inputs: list[InputFile]) -> tuple[Outcome, Outcome] | None:
         """The two outcomes, unless they are the same answer."""
-        one, other = self.rerun(inputs, trial.one), self.rerun(inputs, trial.other)
+        run = self.run if inputs is self.inputs else partial(self.rerun, inputs)
+        one, other = run(trial.one), run(trial.other)
         if self.judge.same(one, other, trial.ordered) or self._is_rounding(trial, inputs):
             return None
         return one, other

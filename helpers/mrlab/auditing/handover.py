@@ -7,8 +7,8 @@ A phase that changes a variable is taken to use it as its own, and is handed not
 import copy
 import sys
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import FrameType, ModuleType
@@ -18,6 +18,7 @@ from mrjob.job import MRJob
 
 from mrlab.planning.jobfile import JobFile
 from mrlab.planning.plan import Step
+from mrlab.planning.starting import MODULE
 
 DATA = (int, float, str, bytes, tuple, list, dict, set, frozenset, deque, type(None))
 Phase = tuple[int, bool]  # a step, and whether it is that step's reducer
@@ -34,7 +35,9 @@ class Handover:
 
     def watch(self, step: Step) -> Step:
         file = step.program.file
-        watched = _WatchedFile(file.path, file.source, file.class_name, self)
+        watched = _WatchedFile(
+            file.path, file.source, file.class_name, self, is_chosen=file.is_chosen, args=file.args
+        )
         return replace(step, program=replace(step.program, file=watched))
 
     def start_sharing(self) -> bool:
@@ -75,18 +78,18 @@ class Handover:
 class _WatchedFile(JobFile):
     handover: Handover = field(default_factory=Handover)
 
-    @contextmanager
-    def loaded(self, folder: Path | None = None) -> Iterator[ModuleType]:
-        with super().loaded(folder) as module, ExitStack() as stack:
+    def run_task(
+        self,
+        folder: Path,
+        args: list[str],
+        make: Callable[[Any], Any],
+        work: Callable[[Any], object],
+    ) -> None:
+        def watched(job: Any) -> None:
+            with self.handover.task(sys.modules[MODULE], job):
+                work(job)
 
-            def make_job(args: list[str]) -> Any:
-                job = getattr(module, self.class_name)(args)
-                stack.enter_context(self.handover.task(module, job))
-                return job
-
-            stand_in = ModuleType(module.__name__)
-            vars(stand_in).update(vars(module) | {self.class_name: make_job})
-            yield stand_in
+        super().run_task(folder, args, make, watched)
 
 
 @contextmanager

@@ -1,11 +1,20 @@
 """What came of one rerun."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple
 
+from mrlab.errors import JobError
 from mrlab.messages import tr
 from mrlab.planning.phases import Phase
+from mrlab.planning.plan import Step
 from mrlab.simulator.sort import Run
+
+FRAME = re.compile(r'^ *File "([^"]+)", line (\d+).*\n +(.+)', re.MULTILINE)
+EXCEPTION = re.compile(r"^(\w+Error|StopIteration)\b", re.MULTILINE)
 
 
 class Change(Enum):
@@ -13,6 +22,24 @@ class Change(Enum):
 
     KEY = auto()
     SHAPE = auto()  # of the value, or its type
+    LAST_KEY = auto()  # it wrote every key but that one
+
+
+class CodeLine(NamedTuple):
+    file: str
+    number: int
+    code: str
+
+    def __str__(self) -> str:
+        return tr(
+            "{file}, line {number}: {code}", file=self.file, number=self.number, code=self.code
+        )
+
+
+class Printed(NamedTuple):
+    text: str
+    line: CodeLine | None  # the first that printed
+    outside: bool  # of the job's methods, as in a `__main__` block
 
 
 @dataclass(frozen=True)
@@ -20,6 +47,18 @@ class Failure:
     kind: str  # the exception's name only: Python's own wording differs between versions
     phase: Phase | None = None  # None: outside any task
     step: int = 0
+    line: CodeLine | None = None
+
+    @classmethod
+    def of(cls, error: JobError, phase: Phase, step: Step) -> "Failure":
+        """A script's traceback comes only as text, so every task's is read from the message."""
+        own = {step.program.file.path.name, *(Path(name).name for name in step.program.side_files)}
+        frames = [CodeLine(file, int(n), code) for file, n, code in FRAME.findall(str(error))]
+        lines = [frame for frame in frames if frame.file in own]
+        kinds = [type(error.__cause__ or error).__name__]
+        if not step.is_function(phase):
+            kinds += EXCEPTION.findall(str(error))
+        return cls(kinds[-1], phase, step.index, lines[-1] if lines else None)
 
     def __str__(self) -> str:
         if self.phase is None:
@@ -36,8 +75,12 @@ class Failure:
 class Outcome:
     outputs: list[list[bytes]] = field(default_factory=list)  # each step's lines, in part order
     failure: Failure | None = None
-    printed: dict[tuple[int, Phase], str] = field(default_factory=dict)  # by step and phase
+    printed: dict[tuple[int, Phase], Printed] = field(default_factory=dict)  # by step and phase
     combiner_changed: set[Change] = field(default_factory=set)
+    combiner_ended_well: bool = False  # at least once, it wrote the last key that it was given
+    read_again: CodeLine | None = None  # where a combiner asks for values that it has used up
+    opened: dict[Path, CodeLine | None] = field(default_factory=dict)  # outside a task's folder
+    tasks: Counter[tuple[int, Phase]] = field(default_factory=Counter)  # by step and phase
     handed_over: list[str] = field(default_factory=list)  # names of variables
     shuffled: dict[int, list[Run]] = field(default_factory=dict)  # by step: each reducer's input
 

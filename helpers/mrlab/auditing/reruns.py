@@ -15,6 +15,8 @@ from mrlab.planning.plan import Step
 from mrlab.simulator.pipeline import run_step
 from mrlab.simulator.ranges import with_split_points
 
+SEPARATORS = ("stream.map.output.field.separator", "stream.reduce.input.field.separator")
+
 
 @dataclass
 class Rerunner:
@@ -51,6 +53,8 @@ class Rerunner:
                 schedule = ChosenSchedule(*self._adapt(step, choices), self.seed, done, outcome)
                 finished = run_step(with_split_points(schedule.step, inputs), inputs, schedule)
                 outcome.outputs.append(b"".join(finished.parts.values()).splitlines())
+                if schedule.choices.keys is not None:
+                    break
                 inputs = list(map(in_memory, finished.as_inputs()))
         except (JobError, NotModelledError) as error:
             outcome.failure = outcome.failure or Failure(type(error).__name__)
@@ -64,4 +68,6 @@ class Rerunner:
             return step, Choices(attempt=choices.attempt, steady=choices.steady)
         if choices.reducers and (choices.overrule or step.index in self.free):
             step = replace(step, conf=step.conf | {"mapreduce.job.reduces": str(choices.reducers)})
+        if choices.separator:
+            step = replace(step, conf=step.conf | dict.fromkeys(SEPARATORS, choices.separator))
         return step, choices

@@ -13,6 +13,7 @@ from mrlab.auditing.hashing import own_hash
 from mrlab.auditing.numerals import by_number
 from mrlab.auditing.outcomes import Change, Failure, Outcome
 from mrlab.auditing.shapes import changes, reshapes
+from mrlab.auditing.watching import Watch
 from mrlab.errors import JobError
 from mrlab.host.patching import silence
 from mrlab.inputs import InputFile
@@ -23,7 +24,7 @@ from mrlab.simulator.settings import read_settings
 from mrlab.simulator.sort import Comparator, Run, merge
 from mrlab.simulator.splits import Split, split_input
 
-Done = dict[Hashable, tuple[Any, str]]  # by task and input: its output, and what it printed
+Done = dict[Hashable, tuple[Any, Watch]]  # by task and input: its output, and what else it did
 
 
 class Order(StrEnum):
@@ -67,6 +68,9 @@ class Choices:
     shared: bool = False  # a task finds the variables that earlier phases left
     steady: bool = False  # the job drops a float's error before it rounds
     probe: Probe | None = None
+    keys: tuple[bytes, ...] | None = None  # the reducer gets only these, and the job ends there
+    separator: str | None = None  # where a mapper's line is cut, in place of the tab
+    watch_values: bool = False  # notice a combiner that reads them again
 
 
 @dataclass
@@ -105,6 +109,9 @@ class ChosenSchedule(Schedule):
 
     def merge(self, shares: list[Run], comparator: Comparator, combiner: Combiner) -> Run:
         run = self._arrange(shares, comparator)
+        if self.choices.keys is not None:
+            values = dict(run)
+            return [(key, values[key]) for key in self.choices.keys if key in values]
         if self.choices.probe:
             return self._probe(run, comparator)
         if self.choices.combiner is Combining.REPEATEDLY:  # as a reducer short of memory does
@@ -112,12 +119,20 @@ class ChosenSchedule(Schedule):
         return run
 
     def attempt(self, phase: Phase, task: Split | int, work: Callable[..., Any], *run: Run) -> Any:
-        output, printed = self._once(phase, task, work, run)
-        if printed:
+        if phase is Phase.REDUCER and not run[0] and self.step.reducers > 1:
+            return b""  # Hadoop drops its output, and whether it fails is a trial of its own
+        output, watch = self._once(phase, task, work, run)
+        self.outcome.tasks[self.step.index, phase] += 1
+        self.outcome.opened |= watch.read
+        self.outcome.read_again = self.outcome.read_again or watch.read_again
+        if printed := watch.printed:
             place = self.step.index, phase
-            self.outcome.printed[place] = self.outcome.printed.get(place, "") + printed
+            first = self.outcome.printed.get(place, printed._replace(text=""))
+            self.outcome.printed[place] = first._replace(text=first.text + printed.text)
         if phase is Phase.COMBINER:
-            self.outcome.combiner_changed |= changes(self._as_combined(run[0]), output)
+            given = self._as_combined(run[0])
+            self.outcome.combiner_changed |= changes(given, output)
+            self.outcome.combiner_ended_well |= any(key == given[-1][0] for key, _ in output)
         return output
 
     def _as_combined(self, run: Run) -> Run:
@@ -145,22 +160,31 @@ class ChosenSchedule(Schedule):
 
     def _once(
         self, phase: Phase, task: Split | int, work: Callable[..., Any], run: tuple[Run, ...]
-    ) -> tuple[Any, str]:
+    ) -> tuple[Any, Watch]:
         """A task that has already had the same input is not rerun."""
         number = task if isinstance(task, int) else task.number
         name = f"{self.seed} {self.step.index} {phase} {number} {self.choices.attempt}"
         hashing = self.choices.own_hash
+        values = self.choices.watch_values and phase is Phase.COMBINER
         # A job may read the number of reducers.
-        key = (name, task, repr(run), hashing, self.choices.steady, self.step.reducers)
+        settings = (
+            hashing,
+            values,
+            self.choices.steady,
+            self.choices.separator,
+            self.step.reducers,
+        )
+        key = (name, task, repr(run), settings)
         if key not in self.done:
             # Each attempt draws its own numbers, as on Hadoop, but the same ones in every audit.
             random.seed(name)
+            watch = Watch(self.step.program)
             try:
-                with silence() as printed, own_hash(name) if hashing else nullcontext():
-                    self.done[key] = work(*run), printed.getvalue()
+                with silence(), watch.task(values), own_hash(name) if hashing else nullcontext():
+                    self.done[key] = work(*run), watch
             except JobError as error:
-                kind = type(error.__cause__ or error).__name__
-                self.outcome.failure = Failure(kind, phase, self.step.index)
+                self.outcome.failure = Failure.of(error, phase, self.step)
+                self.outcome.read_again = self.outcome.read_again or watch.read_again
                 raise
         return self.done[key]
 

@@ -14,7 +14,11 @@ def changes(given: Run, combined: Run) -> set[Change]:
         Change.KEY: {key for key, _ in combined} - {key for key, _ in given},
         Change.SHAPE: _types(combined) - _types(given),
     }
-    return {change for change in new if new[change]}
+    found = {change for change in new if new[change]}
+    keys = list(dict.fromkeys(key for key, _ in given))
+    if combined and keys[:-1] == list(dict.fromkeys(key for key, _ in combined)):
+        found.add(Change.LAST_KEY)
+    return found
 
 
 def reshapes(mapped: Run, combined_alone: Run) -> bool:

@@ -7,25 +7,46 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from mrlab.auditing.comparing import Comparer
 from mrlab.auditing.numerals import Numeral, leading, misordered, numerals
 from mrlab.auditing.outcomes import Outcome
 from mrlab.auditing.schedules import Choices, Probe
-from mrlab.auditing.trials import numbers_in_order
+from mrlab.auditing.trials import SHUFFLE, numbers_in_order
 from mrlab.errors import NotModelledError
+from mrlab.keys import KEY_FIELD_PARTITIONER
 from mrlab.planning.phases import Phase
-from mrlab.planning.plan import Step
+from mrlab.planning.plan import SORT_VALUES, Step
+from mrlab.simulator.keyfields import parse_key_fields
 from mrlab.simulator.settings import read_settings
 from mrlab.simulator.sort import Run
 
 DIGITS = re.compile(rb"\d+(?:\.\d+)?")
 FIRST_COLUMN = re.compile(rb'^"?(\d+(?:\.\d+)?)', re.MULTILINE)
+SORTABLE = re.compile(rb'\[?"?(O\b|[PN]\d{3}\.\d)')  # as mrlab.keys.sortable writes a number
+COMPARATOR = "mapreduce.job.output.key.comparator.class"
 PARTITIONER = "mapred.partitioner.class"  # with one, a sort is a secondary one, within each key
 
 
 def sorts_by_comparator(step: Step) -> bool:
-    return "mapreduce.job.output.key.comparator.class" in step.conf and PARTITIONER not in step.conf
+    if COMPARATOR not in step.conf or _chose_a_partitioner(step):
+        return False
+    if not step.program.sort_values:
+        return True
+    # The comparator may be there for the values alone, as in -k1,1 -k2,2nr.
+    options = step.conf.get("mapreduce.partition.keycomparator.options", "")
+    key, *values = parse_key_fields(options)
+    only_for_keys = key.flags and not any(field.flags for field in values)
+    return key.last_field == 1 and bool("r" in key.flags or only_for_keys)
+
+
+def _chose_a_partitioner(step: Step) -> bool:
+    """The one that SORT_VALUES brings only divides the keys, as Hadoop does anyway."""
+    brought = SORT_VALUES | {PARTITIONER: KEY_FIELD_PARTITIONER}
+    as_brought = step.program.sort_values and brought.items() <= step.conf.items()
+    cuts_keys = "mapreduce.map.output.key.field.separator" in step.conf
+    return PARTITIONER in step.conf and (cuts_keys or not as_brought)
 
 
 @dataclass
@@ -35,7 +56,7 @@ class Shuffles:
     comparer: Comparer
 
     def means_to_sort(self, last: Step) -> bool:
-        partitioned = PARTITIONER in last.conf
+        partitioned = _chose_a_partitioner(last)
         if partitioned and last.reducers > 1:  # the job has chosen what each part file holds
             return False
         if self.comparer.source.sorts_at_the_end(last.index) or sorts_by_comparator(last):
@@ -50,6 +71,13 @@ class Shuffles:
         gathers = PARTITIONER in step.conf and not step.samples_ranges
         gathers &= sum(map(len, groups)) < len(keys)
         return gathers and all(len(each) <= 1 for each in groups)
+
+    def can_reorder(self, step: Step) -> bool:
+        """The sort leaves the order of two different records open."""
+        comparator = read_settings(step).comparator
+        runs = self._runs(step.index)
+        ties = (comparator(a) == comparator(b) for run in runs for (a, _), (b, _) in pairwise(run))
+        return any(len(set(values)) > 1 for run in runs for _, values in run) or any(ties)
 
     def sorted_as_text(self, step: Step) -> tuple[Numeral, Numeral] | None:
         """Two numbers that the step gets in the wrong order, if that order matters."""
@@ -73,9 +101,14 @@ class Shuffles:
 
     def _has_sort_keys(self, last: Step) -> bool:
         """The keys are numbers that were put there for sorting, and not ids."""
-        firsts = list(map(leading, self._keys(last.index)))
+        keys = self._keys(last.index)
+        if all(map(SORTABLE.match, keys)) and keys:
+            return True
+        firsts = list(map(leading, keys))
         numbers = {number for number in firsts if number}
         earlier = [key for index in range(last.index) for key in self._keys(index)]
+        if last.program.sort_values:  # a key then holds its value
+            earlier = [key.partition(b"\t")[0] for key in earlier]
         if None in firsts or numbers <= {number for key in earlier for number in numerals(key)}:
             return False
         copied = all(map(self._is_copied_text, numbers))
@@ -117,6 +150,6 @@ class Shuffles:
     def _digits(self) -> set[bytes]:
         return self._in_input(DIGITS)
 
-    @cached_property
+    @property
     def _plain(self) -> Outcome:
-        return self.comparer.run(Choices(probe=Probe.KEEP_SHUFFLE))
+        return self.comparer.run(SHUFFLE)

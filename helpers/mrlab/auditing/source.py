@@ -1,15 +1,19 @@
 """What the job's source suggests. It chooses reruns and names causes: only a rerun finds fault."""
 
 import ast
+import linecache
 import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
+from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from mrjob.compat import translate_jobconf
 
+from mrlab.auditing.outcomes import CodeLine
 from mrlab.planning import options
 from mrlab.planning.jobfile import imported
 from mrlab.planning.phases import Phase
@@ -43,7 +47,9 @@ class JobCode:
         file = steps[0].program.file
         paths = [p for h in file.helpers.values() for p in (h.rglob("*.py") if h.is_dir() else [h])]
         texts: list[str | bytes] = [file.source, *(path.read_bytes() for path in paths)]
-        trees = [*map(ast.parse, texts), *_scripts(steps)]
+        scripts = list(_scripts(steps))
+        trees = [*map(ast.parse, texts), *scripts]
+        self.texts, self.scripts_texts = _texts(trees), _texts(scripts)
         self.nodes = [node for tree in trees for node in ast.walk(tree)]
         self.imports = {name for tree in trees for name in imported(tree)}
         self.has_commands = any(step.commands for step in steps)
@@ -53,6 +59,7 @@ class JobCode:
                 {hook: getattr(step[hook], "__name__", "") for hook in HOOKS}
                 for step in job.steps()
             ]
+            self._combiners = [getattr(step["combiner"], "__code__", None) for step in job.steps()]
             layers = [job.jobconf(), job.options.jobconf, jobconf]
         self.free = [step.index for step in steps if _leaves_reducers_open(step, layers)]
 
@@ -102,6 +109,26 @@ class JobCode:
         mapper, final = self._code(step, "mapper"), self._code(step, "mapper_final")
         return bool(final) and (any(map(_keeps_best, mapper + final)) or any(map(_cuts, final)))
 
+    def wrong_return(self, step: int, crashed: CodeLine | None) -> CodeLine | None:
+        """Where the combiner returns what it should yield. It may return a list of pairs."""
+        code = self._combiners[step]
+        function = next((node for node in self.nodes if code and _defines(node, code)), None)
+        if not (code and function):
+            return None
+        nodes = list(_own_nodes(function))
+        yields = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in nodes)
+        for node in nodes:
+            if isinstance(node, ast.Return) and node.value and ast.unparse(node.value) != "None":
+                text = linecache.getline(code.co_filename, node.lineno).strip()
+                line = CodeLine(Path(code.co_filename).name, node.lineno, text)
+                if (
+                    yields
+                    or _is_one_pair(node.value)
+                    or (line == crashed and not _is_list(node.value))
+                ):
+                    return line
+        return None
+
     def _code(self, step: int, hook: str) -> list[ast.AST]:
         """The nodes of a step's function, and of the functions that it calls."""
         functions = [node for node in self.nodes if isinstance(node, ast.FunctionDef)]
@@ -114,6 +141,36 @@ class JobCode:
 
     def _seeders(self) -> list[ast.Call]:
         return [n for n in self.nodes if isinstance(n, ast.Call) and called(n) in SEEDERS]
+
+
+def _texts(trees: list[ast.Module]) -> list[str]:
+    constants = [
+        node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)
+    ]
+    return [node.value for node in constants if isinstance(node.value, str)]
+
+
+def _defines(node: ast.AST, code: CodeType) -> bool:
+    if not (isinstance(node, ast.FunctionDef) and node.name == code.co_name):
+        return False
+    return code.co_firstlineno in [node.lineno, *(each.lineno for each in node.decorator_list)]
+
+
+def _own_nodes(function: ast.AST) -> Iterator[ast.AST]:
+    """Not those of the functions inside it."""
+    for node in ast.iter_child_nodes(function):
+        if not isinstance(node, ast.FunctionDef | ast.Lambda):
+            yield node
+            yield from _own_nodes(node)
+
+
+def _is_one_pair(node: ast.expr) -> bool:
+    is_pair = isinstance(node, ast.Tuple | ast.List) and len(node.elts) == 2
+    return is_pair and not _is_list(node.elts[0])  # type: ignore[attr-defined]
+
+
+def _is_list(node: ast.expr) -> bool:
+    return isinstance(node, ast.Tuple | ast.List | ast.ListComp | ast.GeneratorExp | ast.Starred)
 
 
 def _scripts(steps: list[Step]) -> Iterator[ast.Module]:

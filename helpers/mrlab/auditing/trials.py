@@ -11,6 +11,7 @@ PLAIN = Choices()
 COMBINED = Choices(combiner=Combining.ONCE)
 RECOMBINED = Choices(combiner=Combining.REPEATEDLY)
 UNSORTED = Choices(probe=Probe.VALUES_UNSORTED)
+SHUFFLE = Choices(probe=Probe.KEEP_SHUFFLE)
 USUAL = Choices(splits=None, order=Order.ARRIVAL, combiner=Combining.ONCE)  # as mrlab.run does it
 REDUCER_COUNTS = (2, 5)
 

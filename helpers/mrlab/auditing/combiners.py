@@ -1,0 +1,35 @@
+"""Why a combiner changes the answer. A mistake in its code comes before any talk of means."""
+
+from dataclasses import replace
+
+from mrlab.auditing import causes
+from mrlab.auditing.causes import Cause
+from mrlab.auditing.comparing import Comparer
+from mrlab.auditing.outcomes import Change, CodeLine
+from mrlab.auditing.trials import RECOMBINED, Trial
+from mrlab.planning.phases import Phase
+
+
+def mistake(comparer: Comparer, trial: Trial) -> tuple[Cause, CodeLine | None] | None:
+    """The cause and its line, unless the combiner runs as it is meant to."""
+    probes = (trial.other, replace(RECOMBINED, step=trial.other.step))
+    outcomes = [comparer.run(replace(probe, watch_values=True)) for probe in probes]
+    failures = [each.failure for each in outcomes if each.failure]
+    crash = next((each for each in failures if each.phase is Phase.COMBINER), None)
+    changed = {change for each in outcomes for change in each.combiner_changed}
+    steps = [step.index for step in comparer.steps if trial.other.step in (None, step.index)]
+    for step in steps:
+        if line := comparer.source.wrong_return(step, crash and crash.line):
+            return causes.COMBINER_RETURNS, line
+    if line := next((each.read_again for each in outcomes if each.read_again), None):
+        return causes.COMBINER_REREADS, line
+    if Change.KEY in changed:
+        return causes.COMBINER_KEY, None
+    if Change.SHAPE in changed:
+        return causes.COMBINER_SHAPE, None
+    if crash:
+        return causes.COMBINER_FAILS, crash.line
+    scripts = any(Phase.COMBINER in comparer.steps[step].commands for step in steps)
+    if scripts and Change.LAST_KEY in changed and not any(o.combiner_ended_well for o in outcomes):
+        return causes.COMBINER_LAST_KEY, None
+    return None
