@@ -461,8 +461,8 @@ print(mine.pairs[:5])
 mrlab.charts.word_cloud(mine, 40)
 
 # %% [markdown]
-# For Chinese, use `args=["--language", "zh", "--stopwords", mrlab.corpus("stopwords-zh")]`. Binder is a
-# public service, so upload nothing private there.
+# The recipe also cuts Chinese into words. For that, write `mrlab.corpus("stopwords-zh")` in place of
+# `stop_list`. Binder is a public service, so upload nothing private there.
 
 # %% [markdown]
 # ## Check yourself (5 min)

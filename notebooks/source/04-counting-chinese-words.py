@@ -41,15 +41,15 @@ print(four_lines)
 #
 # Count by hand: 我们 (we) and 月亮 (moon) occur three times each.
 #
-# **Predict:** with its rule for English, the recipe `wordcount` treats a sequence of letters and digits as a word.
-# What count will it give for 月亮?
+# **Predict:** with `--language spaces`, the recipe `wordcount` uses its rule for English: a word is a
+# sequence of letters and digits. What count will it give for 月亮?
 
 # %%
-mrlab.run("wordcount", mrlab.lines(four_lines), args=["--language", "en"]).pairs
+mrlab.run("wordcount", mrlab.lines(four_lines), args=["--language", "spaces"]).pairs
 
 # %% [markdown]
-# None at all. With no spaces to stop at, each line became one long "word". The recipe warns of
-# that. A job of your own would give no error, only a useless answer.
+# None at all. With no spaces to stop at, each line became one long "word". There is no error,
+# only a useless answer. Without that option, the recipe cuts Chinese into words. This lab shows how.
 #
 # We could count single characters instead:
 

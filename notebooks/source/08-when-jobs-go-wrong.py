@@ -198,10 +198,10 @@ mrlab.audit(Mean, tiny)
 mrlab.audit(MeanOfMeans, mrlab.lines(hamlet.head(2)))
 
 # %% [markdown]
-# It finds nothing! With only two values, a mean of means *is* the mean. **A report with no problem
-# does not prove that a job is right.** The audit sees only what your input can show, so give it
-# repeated keys, uneven groups and ties. It also doesn't know what you meant: a job that is wrong in
-# the same way every time will pass.
+# It finds nothing! With only two values, a mean of means *is* the mean. The note at the end warns that no
+# key had three values. **A report with no problem does not prove that a job is right.** The audit sees
+# only what your input can show, so give it repeated keys, uneven groups and ties. It also doesn't know
+# what you meant: a job that is wrong in the same way every time will pass.
 #
 # These are the causes that it can name:
 #
@@ -215,6 +215,10 @@ mrlab.audit(MeanOfMeans, mrlab.lines(hamlet.head(2)))
 # | `hash` | The answer depends on `hash()`, or on the order of a set. |
 # | `randomness` | A task that runs again gives another answer. |
 # | `print` | A task prints to standard output, which Hadoop Streaming reads as records. |
+# | `last-key` | A reducer never writes the result of its last key. |
+# | `no-input` | A reducer fails when it gets no input. |
+# | `separator` | A mapper writes no tab after the key. |
+# | `side-file` | A task opens a file by its full path on this machine. |
 #
 # ## All 38 plays (5 min)
 #
@@ -794,12 +798,15 @@ class CastSize(MRJob):
 # its name in the code: `my_file = "my-marks.csv"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
 # reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
 #
-# The first line of the file must name the columns. With `sep=None`, pandas finds out whether commas,
-# semicolons or tabs separate them.
+# The first line of the file must name the columns, so delete any title above it. Delete a row of totals
+# too. With `sep=None`, pandas finds out whether commas, semicolons or tabs separate the columns.
 
 # %%
+import warnings
+
 my_file = mrlab.corpus("samples") / "marks.csv"
 
+warnings.simplefilter("error", pd.errors.ParserWarning)  # Stop at a row with too many cells
 # Keep each value as it is written, so that 007 and NA stay text
 as_text = {"sep": None, "engine": "python", "index_col": False, "dtype": str, "na_filter": False}
 my_table = pd.read_csv(my_file, encoding="utf-8-sig", **as_text)
@@ -831,7 +838,9 @@ class MyMean(MRJob):
 
 
 # %%
-my_rows = mrlab.lines(my_table.iloc[:, [0, -1]])  # The first column and the last
+my_group, *others, my_number = [name for name in my_table if any(my_table[name].dropna())]
+print("The columns:", [my_group, my_number])
+my_rows = mrlab.lines(my_table[[my_group, my_number]])
 mine = mrlab.run(MyMean, my_rows)
 mine.pairs[:10], mine.counters.get("rows")
 

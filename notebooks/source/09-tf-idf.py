@@ -660,9 +660,9 @@ class DotProducts(MRJob):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# Put one document on each line, as `id<TAB>text`, with no id used twice. A spreadsheet works too: give an
-# `.xlsx` or `.csv` file whose first row names the columns `id` and `text`. For English, change `"zh"` to
-# `"en"`.
+# Put one document on each line, as `id<TAB>text`, with no id used twice. It may be in Chinese or in
+# English. A spreadsheet works too: give an `.xlsx` or `.csv` file whose first row names the columns `id`
+# and `text`.
 #
 # The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
 # its name in the code: `my_file = "my-reviews.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
@@ -671,7 +671,7 @@ class DotProducts(MRJob):
 # %%
 my_file = mrlab.corpus("posts")
 
-mine = mrlab.run("tfidf", my_file, args=["--language", "zh"], encoding="utf-8")
+mine = mrlab.run("tfidf", my_file, encoding="utf-8")
 my_keywords = mine.to_frame().groupby("id").head(3)  # Each document's three keywords
 my_keywords.head(6).round(3)
 

@@ -637,8 +637,7 @@ def phrase_search(index, phrase):
 # %% [markdown]
 # ## Your own file (optional, 10 min)
 #
-# Search any text file. Each line is a document, and its line number is its id. For English, change `"zh"`
-# to `"en"` in both calls of `tokenizer`, and run those two cells again.
+# Search any text file, in Chinese or in English. Each line is a document, and its line number is its id.
 #
 # The code runs on a sample. For your own file, drag it into the file list, beside this notebook, and write
 # its name in the code: `my_file = "my-notes.txt"`. If it is not UTF-8, change `encoding` too: `"gb18030"`

@@ -539,13 +539,16 @@ class Seats(MRJob):
 # `my_lookup` is the second table. Its first column is the join key, and `my_file` must have a column of the
 # same name.
 #
-# The first line of the file must name the columns. With `sep=None`, pandas finds out whether commas,
-# semicolons or tabs separate them.
+# The first line of the file must name the columns, so delete any title above it. Delete a row of totals
+# too. With `sep=None`, pandas finds out whether commas, semicolons or tabs separate the columns.
 
 # %%
+import warnings
+
 my_file = mrlab.corpus("samples") / "orders.csv"
 my_lookup = mrlab.corpus("samples") / "shops.csv"
 
+warnings.simplefilter("error", pd.errors.ParserWarning)  # Stop at a row with too many cells
 # Keep each value as it is written, so that 007 and NA stay text
 as_text = {"sep": None, "engine": "python", "index_col": False, "dtype": str, "na_filter": False}
 my_left = pd.read_csv(my_file, encoding="utf-8-sig", **as_text)

@@ -535,12 +535,15 @@ class WeightedRank(MRJob):
 # its name in the code: `my_file = "my-links.csv"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
 # reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
 #
-# The first line of the file must name the columns. With `sep=None`, pandas finds out whether commas,
-# semicolons or tabs separate them.
+# The first line of the file must name the columns, so delete any title above it. Delete a row of totals
+# too. With `sep=None`, pandas finds out whether commas, semicolons or tabs separate the columns.
 
 # %%
+import warnings
+
 my_file = mrlab.corpus("samples") / "links.csv"
 
+warnings.simplefilter("error", pd.errors.ParserWarning)  # Stop at a row with too many cells
 # Keep each value as it is written, so that 007 and NA stay text
 as_text = {"sep": None, "engine": "python", "index_col": False, "dtype": str, "na_filter": False}
 my_table = pd.read_csv(my_file, encoding="utf-8-sig", **as_text)
@@ -551,7 +554,7 @@ my_table.head(3)
 
 # %%
 my_links = my_table.rename(columns=lambda name: name.strip().lower())[["source", "target"]]
-my_links = my_links.map(str.strip).drop_duplicates()
+my_links = my_links.fillna("").map(str.strip).drop_duplicates()
 my_graph = {name: [] for name in my_links.values.flat if name}  # An empty cell is not a node
 for source, target in my_links.values:
     if source and target:

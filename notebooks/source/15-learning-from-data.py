@@ -467,12 +467,15 @@ def scores(words, messages, counts):
 # its name in the code: `my_file = "my-data.csv"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
 # reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
 #
-# The first line of the file must name the columns. With `sep=None`, pandas finds out whether commas,
-# semicolons or tabs separate them.
+# The first line of the file must name the columns, so delete any title above it. Delete a row of totals
+# too. With `sep=None`, pandas finds out whether commas, semicolons or tabs separate the columns.
 
 # %%
+import warnings
+
 my_file = mrlab.corpus("samples") / "fruit.csv"
 
+warnings.simplefilter("error", pd.errors.ParserWarning)  # Stop at a row with too many cells
 my_table = pd.read_csv(my_file, encoding="utf-8-sig", sep=None, engine="python", index_col=False)
 my_table = my_table.dropna(how="all")
 my_table.head(3)
@@ -482,7 +485,7 @@ my_table.head(3)
 # with many empty cells would cost us many rows. So we leave out both.
 
 
-# %%
+# %% labels=["The table needs two columns that hold only numbers."]
 def is_id(column):
     """Whether a column only numbers the rows."""
     all_differ = (column.dropna() % 1 == 0).all() and column.nunique() > 0.9 * column.count()
@@ -494,6 +497,7 @@ my_numbers = my_table.select_dtypes("number")
 my_numbers = my_numbers.loc[:, my_numbers.notna().mean() >= 0.9]  # At least 90% filled
 my_columns = [name for name in my_numbers if not is_id(my_numbers[name])]
 print("Left out:", [name for name in my_table if name not in my_columns])
+assert len(my_columns) >= 2, "The table needs two columns that hold only numbers."
 
 # %% [markdown]
 # Check that list, since only you know what the columns mean. To choose them yourself, set `my_columns` to a

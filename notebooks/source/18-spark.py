@@ -484,12 +484,15 @@ def shuffles(names):
 # its name in the code: `my_file = "my-data.csv"`. If it is not UTF-8, change `encoding` too: `"gb18030"`
 # reads GBK, and `"utf-16"` reads what Windows calls *Unicode*.
 #
-# The first line of the file must name the columns. With `sep=None`, pandas finds out whether commas,
-# semicolons or tabs separate them.
+# The first line of the file must name the columns, so delete any title above it. Delete a row of totals
+# too. With `sep=None`, pandas finds out whether commas, semicolons or tabs separate the columns.
 
 # %%
+import warnings
+
 my_file = mrlab.corpus("samples") / "marks.csv"
 
+warnings.simplefilter("error", pd.errors.ParserWarning)  # Stop at a row with too many cells
 # Keep each value as it is written, so that 007 and NA stay text
 as_text = {"sep": None, "engine": "python", "index_col": False, "dtype": str, "na_filter": False}
 my_table = pd.read_csv(my_file, encoding="utf-8-sig", **as_text)

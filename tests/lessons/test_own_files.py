@@ -64,7 +64,9 @@ def definitions(source, names):
     """A cell's imports and its definitions of these names, without its slow experiments."""
     if source.startswith("%%"):
         is_needed = names & set(re.findall(r"(?:class|^def) (\w+)", source, re.M))
-        return source if is_needed else ""
+        if not (is_needed and source.startswith("%%pyspark")):
+            return source if is_needed else ""
+        source = source.removeprefix("%%pyspark")  # a definition needs no Spark
     wanted = re.compile(rf"(import|from) |(def )?({'|'.join(names)})( = |\.write_|\(.*\):\n)")
     return "\n".join(filter(wanted.match, map(ast.unparse, ast.parse(source).body)))
 
@@ -185,10 +187,19 @@ def test_lab_08_takes_means_of_decimals_and_counts_the_empty_cells(student, form
     assert student.mine.counters["rows"] == {"no number": 2}
 
 
-@pytest.mark.parametrize("text", ["k;v\na;1\na;2\n", "k\tv\na\t1\na\t2\n", "k,v\na,1,\na , 2,\n"])
-def test_lab_08_reads_other_separators(student, text):
+@pytest.mark.parametrize(
+    "text", ["k;v\na;1\na;2\n", "k\tv\na\t1\na\t2\n", "k,v\na,1,\na , 2,\n", ",k,v,\n,a,1,\n,a,2\n"]
+)
+def test_lab_08_reads_other_separators_and_empty_columns(student, text):
     student.tries("08", suffix=".csv", my_file=text)
     assert student.mine.pairs == [("a", 1.5)]
+
+
+@pytest.mark.parametrize("number", ["08", "11", "14", "15", "18"])
+def test_a_first_row_with_too_many_cells_is_refused(student, number):
+    """pandas itself refuses only a later row."""
+    with pytest.raises(pd.errors.ParserWarning, match="does not match"):
+        student.tries(number, suffix=".csv", my_file="source,target\nb,1,200\na,1\n")
 
 
 def test_lab_08_names_a_value_that_is_no_number(student):
@@ -222,9 +233,8 @@ def test_lab_11_joins_when_hundreds_of_keys_have_no_partner(student):
 
 @each_form
 def test_lab_14_ranks_every_node(student, form):
-    links = (
-        'Target,weight, Source\n中心,1,NA\n中心,1,"b, c"\n中心,2,"b, c"\nNA,1,"b, c"\n,1,007\n,,\n'
-    )
+    links = 'Target,w, Source\n中心,1,NA\n中心,1,"b, c"\n中心,2,"b, c"\nNA,1,"b, c"\n'
+    links += ",1,007\n,,\nNA\n"
     student.tries("14", form, ".csv", my_file=links)
     graph = nx.DiGraph({"NA": ["中心"], "b, c": ["中心", "NA"], "007": []})
     right = nx.pagerank(graph, tol=1e-12, max_iter=1000)
@@ -260,9 +270,12 @@ def three_groups():
 
 @pytest.mark.parametrize(
     ("form", "place", "ids"),
-    zip(FORMS, [0, 0, 3], [range(600), [n * 7919 % 100_003 for n in range(600)], range(600, 0, -1)],
-        strict=True),
-)  # fmt: skip
+    [
+        ("BOM and CRLF", 0, range(600)),
+        ("GBK with no last line end", 0, [n * 7919 % 100_003 for n in range(600)]),
+        ("UTF-16 with blank lines", 3, range(600, 0, -1)),
+    ],
+)
 def test_lab_15_clusters_every_row_by_its_measurements(student, form, place, ids):
     table = three_groups()
     table.insert(place, "No.", ids)
@@ -280,6 +293,11 @@ def test_lab_15_keeps_whole_measurements_and_says_what_it_left_out(student, caps
     assert list(student.my_points) == ["people", "area"]
     printed = capsys.readouterr().out
     assert "Left out: ['city', 'id']" in printed and "rows used: 20 19" in printed
+
+
+def test_lab_15_stops_when_a_table_has_no_two_columns_of_numbers(student):
+    with pytest.raises(AssertionError, match="needs two columns"):
+        student.tries("15", suffix=".csv", my_file="x;y\n1,5;2,5\n3,5;4,5\n")
 
 
 def test_lab_16_touches_no_cluster_after_a_wrong_file_name(student, monkeypatch):
