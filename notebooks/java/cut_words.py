@@ -12,14 +12,15 @@ from collections.abc import Iterator
 from mrjob.job import MRJob
 from mrjob.protocol import TextValueProtocol
 
-from mrlab.text import tokenizer
+from mrlab.text import tokenizer, whole_words
 
 
 def weighed_tokens(title: str) -> list[str]:
     import jieba.analyse  # takes a second, which the other layouts need not spend
 
     jieba.setLogLevel("WARNING")
-    tags = jieba.analyse.extract_tags(title, withWeight=True)
+    extractor = whole_words(jieba.analyse.default_tfidf)
+    tags = extractor.extract_tags(title, topK=None, withWeight=True)
     return [f"{token}\t{weight}" for token, weight in tags]
 
 

@@ -8,6 +8,7 @@ import jieba.analyse
 import pytest
 
 import mrlab
+from mrlab.host.folders import bundled
 from mrlab.planning.dictionary import kept_dictionary
 from mrlab.text import read_stopwords, tokenizer
 
@@ -182,6 +183,12 @@ def test_the_index_keeps_words_with_accents_whole(cli):
     found = [f"{token} {name}" for token, name, *_ in rows]
     assert sorted(found) == ["Café 1", "Café 3", "Müller 1", "之上 2", "月亮 2", "月亮 3"]
     assert jieba.analyse.extract_tags("Café") == ["Caf"]  # jieba's own extractor is as it was
+
+
+def test_the_java_index_is_given_whole_words_too():
+    cutter = bundled("notebooks") / "java" / "cut_words.py"
+    result = mrlab.run(cutter, mrlab.lines("1\tCafé Müller"), args=["--layout", "titles"])
+    assert b"".join(result.parts.values()).decode().split("\t")[2:6:2] == ["Café", "Müller"]
 
 
 def test_the_index_keeps_every_token_of_a_long_title():
