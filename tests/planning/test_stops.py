@@ -144,6 +144,11 @@ def test_a_step_that_prints_its_records_is_told_to_yield_them(job):
         mrlab.run(path, TEXT, jobconf={"mrlab.allow.print": True})
 
 
+def test_a_step_that_prints_may_find_nothing_to_yield(job):
+    path = job("def mapper(self, _, line):\n print(line)\n if not line: yield line, 1")
+    assert mrlab.run(path, TEXT).pairs == []
+
+
 def test_a_task_has_a_temporary_folder_and_the_inputs_names(job):
     path = job("""
         def mapper(self, _, line): yield 1, 1

@@ -1,6 +1,7 @@
 """What a task finds around it on Hadoop: a working folder, variables and two streams."""
 
 import builtins
+import inspect
 import io
 import re
 import sys
@@ -14,10 +15,11 @@ from typing import Any
 from mrjob.compat import translate_jobconf_for_all_versions
 
 from mrlab.errors import JobError, NotModelledError, warn
-from mrlab.host.patching import set_environment, spelled, swapped
+from mrlab.host.patching import set_environment, silence, spelled, swapped
 from mrlab.messages import tr
+from mrlab.planning.options import parse
 from mrlab.planning.phases import Phase
-from mrlab.planning.plan import ALLOW_PRINT
+from mrlab.planning.plan import ALLOW_PRINT, Step
 from mrlab.simulator.runtime.context import Context
 from mrlab.simulator.runtime.counters import Counters
 
@@ -109,10 +111,12 @@ def _streams(context: Context, phase: Phase, counters: Counters) -> Iterator[Non
 
 
 def check_printed(context: Context, parts: list[bytes]) -> None:
-    """A step that prints, and yields nothing, must have meant the printed lines as its output."""
-    printers = [phase for phase in Phase if phase in context.warned]
-    printers = [phase for phase in printers if context.step.is_function(phase)]
-    if printers and not any(parts) and not context.schedule.in_background:
+    """A phase that prints, and has no `yield`, must have meant the printed lines as its output."""
+    if any(parts) or context.schedule.in_background:
+        return
+    step = context.step
+    printers = [phase for phase in Phase if phase in context.warned and step.is_function(phase)]
+    if printers := [phase for phase in printers if not _may_yield(step, phase)]:
         raise JobError(
             tr(
                 "The {phase} of {step} printed lines, and the step's output is empty. Write "
@@ -122,6 +126,19 @@ def check_printed(context: Context, parts: list[bytes]) -> None:
                 step=context.step,
             )
         )
+
+
+def _may_yield(step: Step, phase: Phase) -> bool:
+    file = step.program.file
+    with silence(), file.blamed(), file.loaded() as module:
+        functions = parse(getattr(module, file.class_name), step.program.args).steps()[step.index]
+        names = [f"{phase}_init", f"{phase}_final"]
+        names.append("mapper_raw" if step.reads_whole_files and phase is Phase.MAPPER else phase)
+        try:
+            texts = [inspect.getsource(functions[name]) for name in names if functions[name]]
+        except (OSError, TypeError):  # it is no plain function
+            return True
+    return any(re.search(r"\b(yield|lambda|return \S)", text) for text in texts)
 
 
 @contextmanager
