@@ -156,7 +156,7 @@ def test_each_submission_gets_its_marks_or_a_reason(grades, student, score, stat
 @pytest.mark.slow
 def test_the_marked_notebook_names_the_hidden_input_and_the_audit(course, grades):
     page = (course / "autograded/visible-only" / ASSIGNMENT / FILE).read_text("utf-8")
-    assert "fails on a tie at the cut" in page and "fails the audit" in page
+    assert "fails on a tie at the cut" in page and "fails the audit" in page and "'z': 3" in page
 
 
 @pytest.mark.slow
@@ -181,7 +181,8 @@ def test_the_release_has_starters_and_raising_checks_but_no_secret(released, cap
         assert released.cells[at(released, name)].source == EXAMPLE.cell(name).starter
     for name, code in RIGHT.items():
         cell, check = EXAMPLE.cell(name), released.cells[at(released, f"check-{name}")].source
-        with defined(cell.starter, cell.defines) as answer, pytest.raises(MrlabError):
+        untried = pytest.raises(MrlabError, match="Not tried yet")
+        with defined(cell.starter, cell.defines) as answer, untried:
             exec(check, {cell.defines: answer})
         with defined(code, cell.defines) as answer:
             exec(check, {cell.defines: answer})
@@ -192,6 +193,7 @@ def test_the_release_has_starters_and_raising_checks_but_no_secret(released, cap
 def test_a_graded_edition_has_every_answer_and_needs_no_hadoop(lab):
     cells = graded_edition(lab).cells
     assert [answer.name for answer in map(answer_cell, cells) if answer] == list(lab.cells)
+    assert all(cell.source.startswith("### ") for cell in cells if role(cell).startswith("task-"))
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
     assert "%%hadoop" not in code and 'engine="hadoop"' not in code
     assert code.count("strict=True)\n# ") == code.count("BEGIN HIDDEN TESTS") == len(lab.exercises)
@@ -259,7 +261,7 @@ def test_laying_out_again_keeps_the_teachers_work(course):
     assert all(file.read_text("utf-8").endswith("# mine\n") for file in mine)
 
 
-def test_a_private_labs_data_is_copied_for_marking_and_not_for_students(private, tmp_path, capsys):
+def test_a_private_labs_data_is_copied_for_marking_and_not_for_students(private, tmp_path):
     course, cases = tmp_path / "course", private / "lab42.py"
     text = cases.read_text("utf-8").replace('"an ant bit"', 'open("texts/a.txt").read()')
     cases.write_text(text, "utf-8")
@@ -272,14 +274,16 @@ def test_a_private_labs_data_is_copied_for_marking_and_not_for_students(private,
     assert [file.name for file in (course / "source" / ASSIGNMENT).iterdir()] == [FILE]
 
     shutil.rmtree(course / "labs" / "texts")  # as the first release left a course
-    cases.write_text(text.replace("points=1", "points=7"), "utf-8")
     layout.lay_out(course, private)
     assert (course / "labs" / "texts" / "a.txt").exists()
-    assert "Marking reads only the second" in capsys.readouterr().err
+
+    cases.write_text(text.replace("points=1", "points=7"), "utf-8")
+    with pytest.raises(MrlabError, match=r"lab42\.py, and marking reads only the second"):
+        layout.lay_out(course, private)
 
     shutil.rmtree(course / "source" / ASSIGNMENT)
     (private / "texts" / "a.txt").write_text("an ant  bit")
-    with pytest.raises(MrlabError, match="another assignment may need it"):
+    with pytest.raises(MrlabError, match=r"a\.txt, and marking reads only the second"):
         layout.lay_out(course, private)
 
 

@@ -54,6 +54,7 @@ class Copies:
     def write(self) -> None:
         for name, file in self.chosen.items():
             if self._differs(file, name) or not (self.folder / name).exists():
+                (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
                 with whole_file(self.folder / name) as draft:
                     shutil.copyfile(file, draft)
             self.copied[name] = digest(file)
