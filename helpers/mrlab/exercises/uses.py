@@ -37,7 +37,7 @@ def _function(value: Any) -> FunctionType | None:
 
 
 def _namespace(value: Any) -> dict[str, Any]:
-    return function.__globals__ if (function := _function(value)) else {}
+    return getattr(_function(value), "__globals__", {})
 
 
 def _steps(value: Any) -> Iterator[dis.Instruction]:
