@@ -99,3 +99,11 @@ def test_a_combiner_needs_three_values(lines, noted, tmp_path):
     report = audited(tmp_path, case(PRICE, MEAN, COMBINE, inputs=mrlab.lines(lines)))
     assert report
     assert ("no key had three values" in text(report)) == noted
+
+
+def test_inner_folders_are_read_where_a_run_reads_them(tmp_path):
+    (inner := tmp_path / "in" / "may").mkdir(parents=True)
+    (inner / "prices.txt").write_text("a 1\na 2\na 6\n")
+    recursive = {"mapreduce.input.fileinputformat.input.dir.recursive": "true"}
+    report = audited(tmp_path, case(PRICE, MEAN, COMBINE, inputs=inner.parent), jobconf=recursive)
+    assert found(report) == ["combiner"]

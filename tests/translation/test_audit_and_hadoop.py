@@ -9,7 +9,7 @@ from nbval.plugin import get_sanitize_patterns
 from wcwidth import wcswidth
 
 import mrlab
-from auditing.snippets import MEAN, PRICE, PRICES, SUM, WORDS, audited, case, found
+from auditing.snippets import MEAN, PRICE, PRICES, SUM, audited, case, found
 from mrlab.auditing.report import WIDTH
 from mrlab.errors import InputError, JobError
 from mrlab.hadoop.cells import run_if_hadoop_can
@@ -69,7 +69,7 @@ def test_a_report_is_wrapped_by_the_width_of_its_characters(tmp_path):
 
 
 def test_a_clean_report_lists_what_was_tried(tmp_path):
-    report = audited(tmp_path, case(WORDS, SUM))
+    report = audited(tmp_path, case(PRICE, SUM, inputs=PRICES))
     assert str(report).startswith("审查 Job 未发现问题。\n已尝试：重试每个任务；改变值的顺序；")
 
 

@@ -56,8 +56,8 @@ def audit_job(
         raise InputError(tr("The seed is a whole number, not {seed!r}.", seed=seed))
     with silence():
         steps = request.plan(find_job(job))
-        raw = steps[0].reads_whole_files
-        whole = _local(gather(inputs, encoding, find_recipe(job), Reading.WHOLE, whole=raw))
+        raw, conf = steps[0].reads_whole_files, steps[0].conf
+        whole = _local(gather(inputs, encoding, find_recipe(job), Reading.WHOLE, raw, conf))
         some = sample_with_repeats(whole, steps, seed)
         auditors = _audit(job, some, request, seed, view)
         if _only_fails(auditors):
