@@ -1,5 +1,6 @@
 """A lecturer's round through nbgrader's exchange: from release to feedback, and a regrade."""
 
+import html
 import json
 import py_compile
 import re
@@ -9,9 +10,11 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from courses import answered, call, export, files_with_a_solution
+from courses import SCRIPTS, answered, call, export, files_with_a_solution
 from mrlab.exercises.answers import code_of
 from mrlab.exercises.catalogue import Lab
+from mrlab.host.folders import write_files
+from mrlab.lessons.editions import METADATA
 from mrlab.planning.cells import define_job
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("exchange")]
@@ -25,7 +28,7 @@ c.Exchange.cache = {cache!r}
 c.CourseDirectory.course_id = "mapreduce"
 c.CourseDirectory.ignore = []  # so that nbgrader keeps back nothing by itself
 """
-# What the Formgrader does when points are typed in, or Resolve is pressed.
+# What the Formgrader does when points are typed in, or typed in and deleted again.
 BY_HAND = """
 import json, sys
 from nbgrader.api import Gradebook
@@ -55,8 +58,12 @@ def folders(tmp_path_factory):
     (source / "tries").mkdir()
     define_job(code_of(EXAMPLE.cell(JOB).solution), str(source / "tries" / "any_name.py"))
     py_compile.compile(source / "tries" / "any_name.py")
+    (source / "ties.py").write_text(EXAMPLE.cell(FUNCTION).solution)  # as %%writefile does
     (source / "words.txt").write_text("for students")
-    call(course, "nbgrader", "generate_assignment", ASSIGNMENT)
+    (source / "files-for-students.txt").write_text("words.txt")
+    assert "ties.py is not handed out" in call(
+        course, "nbgrader", "generate_assignment", ASSIGNMENT
+    )
     assert files_with_a_solution(course / "release") == []
     call(course, "nbgrader", "release_assignment", ASSIGNMENT)
     call(home, "nbgrader", "fetch_assignment", ASSIGNMENT)
@@ -79,8 +86,12 @@ def fetched_scores(course, home):
     call(course, "nbgrader", "release_feedback", ASSIGNMENT)
     call(home, "nbgrader", "fetch_feedback", ASSIGNMENT)
     assert files_with_a_solution(course / "feedback") == files_with_a_solution(home) == []
+    assert not list(course.glob("feedback/*/*/ties.py"))
     (page,) = (home / ASSIGNMENT / "feedback").glob("*/*.html")
-    return dict(re.findall(r">([^<>]+)</a> \(Score: (.*?)\)", page.read_text("utf-8")))
+    text = html.unescape(page.read_text("utf-8"))
+    assert "fails on a tie at the cut" in text and "fails on a longer text" in text
+    assert not re.search("'z'|thin cat|several answers", text)
+    return dict(re.findall(r">([^<>]+)</a> \(Score: (.*?)\)", text))
 
 
 def test_marks_and_feedback_follow_the_teachers_changes(folders):
@@ -113,9 +124,12 @@ def test_marks_and_feedback_follow_the_teachers_changes(folders):
     assert marks(course)[:2] == ("5.0", "10.0")
     assert fetched_scores(course, home) == scores | {FUNCTION: "3.0 / 6.0"}
 
+    by_hand = {QUESTION: 0, f"test-{JOB}": 0.4, f"test-{FUNCTION}": 0.8}
+    call(course, "python", "-c", BY_HAND, json.dumps(by_hand))
+    assert marks(course) == ("1.2", "10.0", "graded", "")
 
-def test_edited_points_reach_a_new_release(folders, tmp_path):
-    course = shutil.copytree(folders[0], tmp_path / "course")
+
+def test_edited_points_reach_a_new_release(course):
     cases = course / "labs" / "lab42.py"
     cases.write_text(re.sub(r"points=\d", "points=4", cases.read_text("utf-8")), "utf-8")
     source = nbformat.read(course / "source" / ASSIGNMENT / FILE, 4)
@@ -129,3 +143,49 @@ def test_edited_points_reach_a_new_release(folders, tmp_path):
     ]
     assert [test.metadata.nbgrader.points for test in tests] == [9, 4]
     assert tests[1].source.startswith("# 4 points.")
+
+
+@pytest.fixture
+def course(folders, tmp_path):
+    """A copy, in which a student has handed in the assignment."""
+    course = shutil.copytree(folders[0], tmp_path / "course")
+    shutil.copytree(course / "release", course / "submitted" / "ann")
+    (course / "autograded" / "ann" / ASSIGNMENT).mkdir(parents=True)
+    return course
+
+
+def test_without_confinement_or_its_settings_autograde_changes_nothing(course, tmp_path):
+    command = ["nbgrader", "autograde", ASSIGNMENT, "--student=ann", "--force"]
+    (tmp_path / "bwrap").write_text("#!/bin/sh\necho No user namespaces >&2; exit 1")
+    (tmp_path / "bwrap").chmod(0o755)
+    log = call(course, *command, status=1, PATH=f"{tmp_path}:{SCRIPTS}")
+    assert "No user namespaces" in log and "MRLAB_THROWAWAY_MACHINE=1" in log
+
+    with (course / "nbgrader_config.py").open("a") as file:
+        file.write("c.RunTests.seconds = 1 minute")
+    assert "correct the error in nbgrader_config.py" in call(course, *command, status=1)
+    assert list((course / "autograded" / "ann" / ASSIGNMENT).iterdir()) == []
+
+
+def test_a_second_notebook_is_not_handed_out(course):
+    shutil.copy(course / "source" / ASSIGNMENT / FILE, course / "source" / ASSIGNMENT / "b.ipynb")
+    words = ["generate_assignment", ASSIGNMENT, "--force", "--no-db"]
+    assert "would hand out" in call(course, "nbgrader", *words, status=1)
+    assert not (course / "release" / ASSIGNMENT).exists()
+
+
+def test_a_plain_nbgrader_assignment_is_confined_too(course):
+    config = str(course / "nbgrader_config.py")
+    test = nbformat.v4.new_code_cell(f"assert two == 2 and not os.path.exists({config!r})")
+    roles = {"grade": True, "solution": False, "locked": True, "task": False}
+    test.metadata.nbgrader = roles | {"grade_id": "test", "points": 3, "schema_version": 3}
+    cells = [nbformat.v4.new_code_cell("import os; two = 2"), test]
+    write_files(course / "source" / "plain", {"solution.py": b"two = 2"})
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
+    nbformat.write(notebook, course / "source" / "plain" / "plain.ipynb")
+    call(course, "nbgrader", "generate_assignment", "plain")
+    assert [file.name for file in (course / "release" / "plain").iterdir()] == ["plain.ipynb"]
+    shutil.copytree(course / "release" / "plain", course / "submitted" / "ann" / "plain")
+    call(course, "nbgrader", "autograde", "plain")
+    rows = {(row["assignment"], row["student_id"]): row["score"] for row in export(course)}
+    assert rows["plain", "ann"] == "3.0"
