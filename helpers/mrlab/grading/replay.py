@@ -76,7 +76,7 @@ class Replay:
             hidden.parent.mkdir()
             copy_data(Path.cwd(), folder)
             work = partial(_work, blind, self.defines, order, hidden)
-            sandbox = self.course and sandbox_for(self.course, hidden.parent)
+            sandbox = sandbox_for(self.course, hidden.parent) if self.course else None
             with started(work, self.megabytes, folder, sandbox) as candidate:
                 yield candidate, hidden
 

@@ -85,12 +85,13 @@ def _reached(sandbox: Sandbox, secrets: Sequence[Path]) -> list[str]:
 
 
 def _listeners(folder: Path) -> Iterator[tuple[str, socket.socket]]:
-    for name, family, kind, address in [
+    kinds: list[tuple[str, int, int, str | tuple[str, int]]] = [
         ("TCP", socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", 0)),
         ("UDP", socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", 0)),
         ("AF_UNIX", socket.AF_UNIX, socket.SOCK_STREAM, str(folder / "socket")),
         ("abstract AF_UNIX", socket.AF_UNIX, socket.SOCK_STREAM, f"\0{folder}"),
-    ]:
+    ]
+    for name, family, kind, address in kinds:
         listener = socket.socket(family, kind)
         listener.bind(address)
         if kind == socket.SOCK_STREAM:
