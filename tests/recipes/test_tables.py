@@ -151,11 +151,19 @@ def test_a_workbook_with_a_title(cli):
 
 def test_a_workbook_with_a_cover_page(cli):
     with pd.ExcelWriter("c.xlsx") as workbook:
-        pd.DataFrame({"Week 3": ["#DIV/0!"]}).to_excel(workbook, sheet_name="Cover")
+        pd.DataFrame({"Week 3": ["#DIV/0!"]}).to_excel(workbook, sheet_name="Cover", index=False)
         fruit = pd.DataFrame(FRUIT, columns=["word", "count"])
         fruit.to_excel(workbook, sheet_name="Fruit", index=False)
     warning = "Warning: c.xlsx: read the sheet 'Fruit', and left out ['Cover'].\n"
     assert cli("run", "topn-counts", "c.xlsx") == (0, FRUIT, warning)
+
+
+def test_a_table_that_goes_on_in_another_sheet_is_not_cut_short(cli):
+    with pd.ExcelWriter("c.xlsx") as workbook:
+        for name, rows in {"First": [["word", "count"], *FRUIT], "More": [["fig", 3]]}.items():
+            pd.DataFrame(rows).to_excel(workbook, sheet_name=name, header=False, index=False)
+    status, _, message = cli("run", "topn-counts", "c.xlsx")
+    assert status == 1 and "['First', 'More'] may hold the table" in message
 
 
 def test_a_workbooks_escapes_are_not_words(cli):

@@ -150,7 +150,9 @@ def _xlsx(path: Path, data: bytes) -> Rows:
 def _chosen_sheet(path: Path, tables: dict[str, Rows]) -> Rows:
     """A cover page may come before the sheet that has a header."""
     name, *rivals = _sheets_with(is_header, tables) or _sheets_with(has_a_name, tables) or tables
-    if rivals:
+    others = [other for other in tables if other != name]
+    # A table may go on in another sheet, with no header.
+    if rivals := rivals or [o for o in others if _width(tables[o]) == _width(tables[name])]:
         raise InputError(
             tr(
                 "{path}: any of the sheets {names} may hold the table. Save each sheet to read "
@@ -159,7 +161,7 @@ def _chosen_sheet(path: Path, tables: dict[str, Rows]) -> Rows:
                 names=[name, *rivals],
             )
         )
-    if others := [other for other in tables if other != name]:
+    if others:
         warn(
             tr(
                 "{path}: read the sheet {name!r}, and left out {others}.",
@@ -169,6 +171,10 @@ def _chosen_sheet(path: Path, tables: dict[str, Rows]) -> Rows:
             )
         )
     return tables[name]
+
+
+def _width(table: Rows) -> int:
+    return max(sum(cell != "" for cell in row) for row in table)
 
 
 def _sheets_with(test: Callable[[list[str]], bool], tables: dict[str, Rows]) -> list[str]:
