@@ -19,7 +19,7 @@ def mistake(comparer: Comparer, trial: Trial) -> tuple[Cause, CodeLine | None] |
     changed = {change for each in outcomes for change in each.combiner_changed}
     steps = [step.index for step in comparer.steps if trial.other.step in (None, step.index)]
     for step in steps:
-        if line := comparer.source.wrong_return(step, crash and crash.line):
+        if line := comparer.source.wrong_return(step, crash.line if crash else None):
             return causes.COMBINER_RETURNS, line
     if line := next((each.read_again for each in outcomes if each.read_again), None):
         return causes.COMBINER_REREADS, line

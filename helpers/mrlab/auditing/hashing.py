@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from mrlab.auditing.source import called, name_of
 from mrlab.host.patching import swapped
 from mrlab.planning import programs
-from mrlab.planning.jobfile import MODULE
+from mrlab.planning.starting import MODULE
 
 SET_MAKERS = {"set", "frozenset", "read_stopwords"}
 BLIND_FUNCTIONS = {"len", "sorted", "min", "max", "any", "all", "bool"}  # given no key=

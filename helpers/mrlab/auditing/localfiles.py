@@ -10,7 +10,7 @@ from mrlab.auditing.outcomes import CodeLine
 from mrlab.planning.plan import Step
 
 # What a worker has too: Python, its packages, and the system's own files.
-EVERYWHERE = [
+EVERYWHERE: list[str | Path] = [
     *(sys.prefix, sys.base_prefix, site.getusersitepackages(), Path(mrlab.errors.__file__).parent),
     *("/proc", "/sys", "/etc", "/bin", "/usr/bin", "/usr/local/bin"),
 ]

@@ -71,7 +71,9 @@ class Reducer:
         if not groups or any(b"\t" in key or any(values) for key, values in groups):
             return ""
         keys = text_lines([key for key, _ in groups])
-        signs = dict.fromkeys(re.findall(r"[^\w\x00-\x1f]", keys[0].lstrip("([{'\"")))
+        signs: dict[str, None] = dict.fromkeys(
+            re.findall(r"[^\w\x00-\x1f]", keys[0].lstrip("([{'\""))
+        )
         for sign in [each for each in signs if all(each in key for key in keys)][:MOST_SEPARATORS]:
             counts = dict.fromkeys([trial.other.reducers, *REDUCER_COUNTS])
             cut = [replace(trial.other, reducers=count, separator=sign) for count in counts]

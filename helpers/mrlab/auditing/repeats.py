@@ -42,7 +42,7 @@ class Repeats(NamedTuple):
 
 
 def _values_by_key(step: Step, survey: Outcome) -> list[list[bytes]]:
-    groups = defaultdict(list)
+    groups: dict[bytes, list[bytes]] = defaultdict(list)
     for run in survey.shuffled.get(step.index, []):
         for key, values in run:
             if step.program.sort_values:  # what Hadoop takes for the key holds the value too
