@@ -47,7 +47,7 @@ def filtered(job, command, phase="mapper", **options):
     ["grep -E '(cat'", "no-cut -f1 | grep cat", "cat | false | cat", "sed -n '1p", "cat; exit 3"],
 )
 def test_a_filter_fails_with_any_of_its_commands(job, command, phase):
-    with pytest.raises(JobError, match="failed in the command"):
+    with pytest.raises(JobError, match=r"(?s)failed in the command.*A pre-filter that fails"):
         filtered(job, command, phase)
 
 

@@ -27,6 +27,9 @@ EXIT_STATUS = deferred("It ended with the exit status {status}.")
 NO_MATCH = deferred(
     "grep fails if it finds nothing. To allow it, set stream.non.zero.exit.is.failure=false."
 )
+FILTER_FAILED = deferred(
+    "A pre-filter that fails may lose records. To go on anyway, end it with `|| true`."
+)
 SIGNAL = deferred("It was ended by the signal {signal}.")
 ENDED_EARLY = deferred(
     "It ended before it had read all its input. Unless the input is small, Hadoop fails such a "
@@ -170,7 +173,9 @@ class Running:
         yield tr(SIGNAL, signal=-status) if status < 0 else tr(EXIT_STATUS, status=status)
         for line in self.last_errors:  # a file's name is enough, and reads the same everywhere
             yield re.sub(r'File "[^"]*[/\\]', 'File "', line.decode(errors="replace"))
-        if status == 1 and self.command.words[0].endswith("grep"):
+        if self.command.is_filter:
+            yield tr(FILTER_FAILED)
+        elif status == 1 and self.command.words[0].endswith("grep"):
             yield tr(NO_MATCH)
         if any(b"No such file" in line or b"No module named" in line for line in self.last_errors):
             yield tr("A task sees only the files sent with the job. Send more with files=.")
