@@ -16,6 +16,8 @@ from mrlab.result import FRAMEWORK
 
 pytestmark = [pytest.mark.hadoop, pytest.mark.usefixtures("nothing_is_left")]
 QUICK = {"mapreduce.job.ubertask.enable": True}
+TWO_OUTPUTS = """for (String name : new String[] {"/a/_SUCCESS", "/b/_SUCCESS"})
+    new Path("/").getFileSystem(job.getConfiguration()).create(new Path(args[1] + name)).close();"""
 
 
 @pytest.fixture
@@ -111,9 +113,10 @@ def test_a_tasks_exception_points_to_its_line_though_the_main_ignores_it(tmp_pat
 @pytest.mark.parametrize(
     ("end", "message"),
     [
-        ("job.setJobName(args[2]);", rf"(?s)line {END_LINE}\n.*ArrayIndexOutOfBounds"),
+        ("job.setJobName(args[2]);", rf"(?s)line {END_LINE}\n.*OutOfBounds.*is the input path"),
         ('System.err.println("Usage: N"); System.exit(2);', "(?s)exit status.*\nUsage: N$"),
         ("", "wrote nothing to its output folder"),
+        (TWO_OUTPUTS, "their rows would be mixed"),
         ("job.submit();", "ended before its job had finished"),
     ],
 )

@@ -9,11 +9,14 @@ from mrlab.hadoop.client import ClientLog, read_counters
 from mrlab.hadoop.disks import check_for_full_disk
 from mrlab.hadoop.java.blame import explain, trace_after
 from mrlab.hadoop.targets import Target
-from mrlab.messages import tr
+from mrlab.messages import deferred, tr
 from mrlab.planning.javafile import JavaFile
 
 TASK_ERROR = r"(?:Exception|Error) running (?:child|local \(uberized\) 'child') : "
 MAIN_ERROR = r'Exception in thread "main" '
+ARGUMENTS = deferred(
+    "args[0] is the input path, and args[1] the output path. The job's own arguments follow."
+)
 
 
 class JobReport(NamedTuple):
@@ -62,14 +65,10 @@ def failure(
         return _job_failure(target, sources, log, failed)
     if trace := trace_after(MAIN_ERROR, log.read("stderr")):
         headline = tr("The main of {name} failed.", name=name)
-        return JobError(f"{headline}\n{explain(trace, sources)}")
+        return JobError(f"{headline}\n{explain(trace, sources)}\n{tr(ARGUMENTS)}")
     if not exited_ok:
-        headline = tr(
-            "The main of {name} ended with an exit status other than 0. It was given the "
-            "input, the output and then the job's arguments.",
-            name=name,
-        )
-        return JobError("\n".join([headline, *log.printed().splitlines()[-10:]]))
+        headline = tr("The main of {name} ended with an exit status other than 0.", name=name)
+        return JobError("\n".join([headline, tr(ARGUMENTS), *log.printed().splitlines()[-10:]]))
     if any(job.state != "SUCCEEDED" for job in jobs):
         return JobError(
             tr(

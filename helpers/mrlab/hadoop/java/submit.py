@@ -115,10 +115,13 @@ class JavaRun:
                     name=name,
                 )
             )
-        if sum(path.split("/")[-1] == "_SUCCESS" for path in sizes) > 1:
-            warn(
+        outputs = sum(path.split("/")[-1] == "_SUCCESS" for path in sizes)
+        if outputs > 1 and not self.space.output:
+            raise JobError(
                 tr(
-                    "Several jobs of {name} wrote inside args[1]. The result has the rows of all.",
+                    "Several jobs of {name} wrote inside args[1], so their rows would be mixed. "
+                    'Let the earlier jobs write elsewhere, such as to "temp". To keep the folders '
+                    "of all, name an hdfs:// folder as the output.",
                     name=name,
                 )
             )
