@@ -89,6 +89,7 @@ case $1 in
     fs) class=fs.FsShell; shift;;
     jar) class=util.RunJar; shift;;
     dfsadmin) class=hdfs.tools.DFSAdmin; shift;;
+    getconf) class=hdfs.tools.GetConf; shift;;
     job) class=mapred.JobClient; shift;;
     logs) class=yarn.client.cli.LogsCLI; shift;;
     application) class=yarn.client.cli.ApplicationCLI;;

@@ -155,6 +155,18 @@ def test_scripts_and_ranges_work_even_if_the_client_logs_nothing(
     assert "no job id and no counters" in capsys.readouterr().err
 
 
+def test_the_default_file_system_may_be_viewfs(school, tmp_path, monkeypatch):
+    conf = shutil.copytree(school.site / "conf", tmp_path / "conf")
+    link = "<name>fs.viewfs.mounttable.campus.linkFallback</name><value>hdfs://master:8020/</value>"
+    home = "<name>fs.viewfs.mounttable.campus.homedir</name><value>/homes</value>"
+    core = (conf / "core-site.xml").read_text().replace("hdfs://master:8020", "viewfs://campus/")
+    more = f"<property>{link}</property><property>{home}</property></configuration>"
+    (conf / "core-site.xml").write_text(core.replace("</configuration>", more))
+    monkeypatch.setenv("HADOOP_CONF_DIR", str(conf))
+    job, text = mrlab.streaming("cat", jobconf=ONE_TASK), mrlab.lines("月\t亮")
+    assert mrlab.run(job, text, engine="hadoop").parts == mrlab.run(job, text).parts
+
+
 def test_a_command_sends_a_file_from_a_folder_with_a_space(tmp_path, monkeypatch):
     write_files(tmp_path, {"我的 labs/side.txt": b"S\n"})
     monkeypatch.chdir(tmp_path / "我的 labs")

@@ -12,6 +12,7 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
+from urllib.parse import urlsplit
 
 from mrjob.parse import is_uri
 
@@ -62,7 +63,14 @@ class SchoolCluster(Target):
         self.make_folder(folder)
         if is_uri(folder):
             return folder
-        return f"hdfs://{folder}" if folder.startswith("/") else f"hdfs://{self._home()}/{folder}"
+        path = folder if folder.startswith("/") else f"{self._home()}/{folder}"
+        return self._file_system() + path
+
+    def _file_system(self) -> str:
+        """The default one, such as hdfs://master:8020. It may be viewfs or an object store."""
+        answer = self.call("hdfs", "getconf", "-confKey", "fs.defaultFS")
+        address = urlsplit(answer.split()[-1])  # the client may log to stdout
+        return f"{address.scheme}://{address.netloc}"
 
     def make_folder(self, remote: str) -> None:
         self.call("hadoop", "fs", "-mkdir", "-p", remote)
