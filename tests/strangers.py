@@ -54,7 +54,7 @@ def as_user(user, script, given):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def answers(user, ports, request="GET /conf HTTP/1.0\r\n\r\n"):
+def answers(user, ports, request="GET /conf HTTP/1.1\r\nHost: localhost\r\n\r\n"):
     """The start of each port's answer."""
     return as_user(user, ASK, {"ports": list(ports), "request": request})
 

@@ -12,7 +12,7 @@ import pytest
 
 import mrlab
 from mrlab.errors import HadoopUnavailableError
-from mrlab.hadoop.local import agent, users
+from mrlab.hadoop.local import agent, sharing, users
 from mrlab.hadoop.local import cluster as control
 from mrlab.hadoop.local.jars import COMPILER, fetch_agent, fetch_compiler
 from mrlab.hadoop.local.java import find_java
@@ -112,6 +112,22 @@ def test_no_one_is_heard_when_the_user_cannot_be_looked_up(unreadable_tables, se
     assert answers(OWNER, [server.port], "O") == [""]
     server.kill()
     assert server.stdout.read() == b""
+
+
+@pytest.mark.slow
+def test_the_rules_apply_to_archived_classes(tmp_path):
+    fetch_agent()
+    boot, *options = agent.install_agent(tmp_path, "probe.btm")
+    probe, archive = [*options, "sun.security.tools.keytool.Main"], "-XX:SharedArchiveFile=all.jsa"
+
+    def java(*words):
+        words = [find_java().home / "bin/java", "-XX:+UseSerialGC", boot, *words]
+        return subprocess.run(words, cwd=tmp_path, capture_output=True, check=True).stdout
+
+    java("-XX:DumpLoadedClassList=noted", *probe)
+    (tmp_path / "saved").write_text(sharing.classes_to_save((tmp_path / "noted").read_text()))
+    java("-Xshare:dump", "-XX:SharedClassListFile=saved", archive)
+    assert java("-Xshare:on", archive, *probe).endswith(b"owner true\nno other true\n")
 
 
 @pytest.fixture

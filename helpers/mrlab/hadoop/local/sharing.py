@@ -15,12 +15,14 @@ from mrlab.hadoop.local.state import Cluster
 
 # Mapped at a random address, the archive would be rewritten in each JVM's private memory.
 IN_PLACE = "-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"
+# Archived, these crash a Java 17 that has the agent. The second are classes that Java generates.
+LEFT_OUT = ("byteman", "SPECIES_RESOLVE")
 
 
 def _archive(cluster: Cluster) -> Path:
-    """An archive fits one Java and one copy of the jars."""
+    """An archive fits one Java, one copy of the jars and one choice of classes."""
     files = [Path(cluster.folder, "java/lib/modules").resolve(), *(jar.path for jar in all_jars())]
-    stamps = repr([(str(file), int(file.stat().st_mtime)) for file in files])
+    stamps = repr([LEFT_OUT, *((str(file), int(file.stat().st_mtime)) for file in files)])
     return jar_folder() / f"classes-{hashlib.sha256(stamps.encode()).hexdigest()[:12]}.jsa"
 
 
@@ -40,15 +42,19 @@ def choose_options(cluster: Cluster) -> None:
     Path(cluster.folder, "sharing.options").write_text(options)
 
 
+def classes_to_save(noted: str) -> str:
+    """One class list, made from those that the JVMs wrote."""
+    names = dict.fromkeys(re.findall(r"(?m)^([\w/$]+(?= id: \d+$|$)|@lambda-.*)", noted))
+    return "".join(f"{name}\n" for name in names if not any(part in name for part in LEFT_OUT))
+
+
 def save_classes(cluster: Cluster) -> None:
     """If this fails, as in a cache that is read-only, jobs only stay slower."""
     if not _lists(cluster).exists():
         return
     noted = "\n".join(file.read_text(errors="replace") for file in _lists(cluster).iterdir())
-    names = re.findall(r"(?m)^([\w/$]+(?= id: \d+$|$)|@lambda-.*)", noted)
-    names = [name for name in names if "byteman" not in name]  # archived, they crash Java 17
     class_list = Path(cluster.folder, "classes.txt")
-    class_list.write_text("\n".join(dict.fromkeys(names)) + "\n")
+    class_list.write_text(classes_to_save(noted))
     draft = _archive(cluster).with_suffix(".draft")
     words = [
         "nice",  # the student's next job comes first
