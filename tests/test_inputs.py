@@ -170,7 +170,7 @@ def test_a_workbook_is_read_from_its_first_sheet_with_cells(cli):
         pd.DataFrame().to_excel(workbook, sheet_name="Blank")
         counts = pd.DataFrame({"word": ["cat", "café"], "count": [2.0, 1.0]})
         counts.to_excel(workbook, sheet_name="Counts", index=False, startrow=1, startcol=1)
-        pd.DataFrame({"note": ["x"]}).to_excel(workbook, sheet_name="Notes")
+        pd.DataFrame({"note": ["x"]}).to_excel(workbook, sheet_name="Notes", index=False)
     warning = "Warning: c.xlsx: read the sheet 'Counts', and left out ['Notes'].\n"
     assert cli("run", "topn-counts", "c.xlsx") == (0, CATS, warning)
 

@@ -43,7 +43,7 @@ def test_files_count_together_and_unpacked(cli, monkeypatch):
 
 
 def test_a_long_line_is_refused_by_number():
-    with pytest.raises(InputError, match=r"lines.txt, line 2 is longer than 10 MB.*Hadoop"):
+    with pytest.raises(InputError, match=r"lines.txt, line 2 is longer than 10 MB.*hadoop"):
         mrlab.run("wordcount", mrlab.lines(["a" * 10**7, "b" * (10**7 + 1)]))
 
 

@@ -43,7 +43,7 @@ class Explorer(anywidget.AnyWidget):
         display(self._still)
         html = f'{EITHER}<p class="mrlab-still">{note}</p>'
         publish_display_data({"text/html": html, "text/plain": note})
-        publish_display_data(*self._repr_mimebundle_())
+        publish_display_data(*self._repr_mimebundle_() or ())
 
     @traitlets.observe("_step", "_key")
     def _update(self, _: object) -> None:
