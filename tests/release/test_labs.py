@@ -9,22 +9,18 @@ import pytest
 from nbclient import NotebookClient
 
 from mrlab.exercises.catalogue import labs_in
-from mrlab.lessons.copies import labs
+from mrlab.lessons.copies import edition_folder, labs
 from mrlab.lessons.execution import text_of
 from releases import RELEASES
 
 LABS = {"48ab422": 11, "cec658c": 19}
 # The Hadoop cells of the other labs only run and compare, as today's labs and these do.
 WITH_COMMANDS = ["00", "02", "07", "16", "17", "18"]
-# Today's labs make the same calls as the last release's, and CI has no time for both.
-SELDOM = pytest.mark.skipif(
-    not os.environ.get("MRLAB_TEST_ALL_EDITIONS"), reason="set MRLAB_TEST_ALL_EDITIONS=1"
-)
 
 
 def released(on_hadoop):
     cases = [
-        pytest.param(commit, number, marks=SELDOM if on_hadoop and commit == RELEASES[-1] else ())
+        (commit, number)
         for commit in RELEASES
         for number in map("{:02d}".format, range(LABS[commit]))
         if (number in WITH_COMMANDS) == on_hadoop
@@ -55,10 +51,21 @@ def errors(notebook):
     return [(number, out.ename) for number, out in outputs if out.output_type == "error"]
 
 
+def skip_if_it_is_todays(copy):
+    """Today's labs are run too, and CI has no time to run the same cells twice."""
+    old, new = (
+        {cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"}
+        for path in (copy, edition_folder() / copy.name)
+    )
+    if old <= new and not os.environ.get("MRLAB_TEST_ALL_EDITIONS"):
+        pytest.skip("today's lab has all its cells; MRLAB_TEST_ALL_EDITIONS=1 runs it anyway")
+
+
 def assert_works(release, copies, number, folder):
     """Messages may be reworded. The figures, the verdicts and which cells raise may not change."""
     (lab,) = [lab for lab in labs_in(release.root / "notebooks/source") if lab.number == number]
-    notebook = solved(copies / f"{lab.source.stem}.ipynb", lab)
+    skip_if_it_is_todays(copy := copies / f"{lab.source.stem}.ipynb")
+    notebook = solved(copy, lab)
     shown_on_purpose = errors(notebook)
     NotebookClient(notebook).execute(cwd=folder, cleanup_kc=True)
     assert errors(notebook) == shown_on_purpose

@@ -128,7 +128,8 @@ BROKEN_KEYS = """keys => keys.filter(key => {
 def test_a_small_window_breaks_no_key_and_a_restart_is_explained(lab):
     lab.page.set_viewport_size({"width": 1000, "height": 720})
     text = "unquestionably internationalization 齐天大圣孙悟空 unquestionably"
-    explore = f"mrlab.run('wordcount', mrlab.lines({text!r})).trace.explore()"
+    run = f"mrlab.run('wordcount', mrlab.lines({text!r}), args=['--language', 'spaces'])"
+    explore = f"{run}.trace.explore()"
     lab.write("small.ipynb", [f"import mrlab\n{explore}"])
     lab.open("small.ipynb")
     lab.run_all()
