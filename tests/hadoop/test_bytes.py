@@ -91,6 +91,6 @@ def test_hadoop_takes_what_is_too_big_for_the_simulator(monkeypatch, tmp_path):
     (tmp_path / "big.txt").write_text("word " * 1000 + "\n")
     for limit in ("LONGEST_LINE", "LARGEST_INPUT"):
         monkeypatch.setattr(limits, limit, 1000)
-        with pytest.raises(InputError, match=r"simulator's limit.*--engine hadoop"):
+        with pytest.raises(InputError, match=r"simulator's limit.*engine=.hadoop"):
             mrlab.run("wordcount", tmp_path / "big.txt")
     assert mrlab.run("wordcount", tmp_path / "big.txt", engine="hadoop").pairs == [("word", 1000)]

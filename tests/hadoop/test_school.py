@@ -113,6 +113,7 @@ def test_two_students_at_once_touch_only_their_own_files(school, hamlet, tmp_pat
         mrlab.run("topn", text, engine="hadoop", output=f"hdfs:///homes/{second}/out")
 
 
+@pytest.mark.seldom
 def test_large_data_is_piped_kept_and_left_in_hdfs(school, monkeypatch, tmp_path):
     gather = import_module("mrlab.runner.gather")  # its package has a function of that name
     limits = {gather: "IN_MEMORY", workspace: "FETCHED_AT_ONCE", uploads: "WORTH_KEEPING"}
@@ -157,10 +158,14 @@ def test_scripts_and_ranges_work_even_if_the_client_logs_nothing(
 
 def test_the_default_file_system_may_be_viewfs(school, tmp_path, monkeypatch):
     conf = shutil.copytree(school.site / "conf", tmp_path / "conf")
-    link = "<name>fs.viewfs.mounttable.campus.linkFallback</name><value>hdfs://master:8020/</value>"
-    home = "<name>fs.viewfs.mounttable.campus.homedir</name><value>/homes</value>"
+    settings = {
+        "fs.viewfs.mounttable.campus.linkFallback": "hdfs://master:8020/",
+        "fs.viewfs.mounttable.campus.homedir": "/homes",
+        "hadoop.user.group.static.mapping.overrides": "s1001=students",  # viewfs wants a group
+    }
     core = (conf / "core-site.xml").read_text().replace("hdfs://master:8020", "viewfs://campus/")
-    more = f"<property>{link}</property><property>{home}</property></configuration>"
+    each = "<property><name>{}</name><value>{}</value></property>"
+    more = "".join(each.format(*setting) for setting in settings.items()) + "</configuration>"
     (conf / "core-site.xml").write_text(core.replace("</configuration>", more))
     monkeypatch.setenv("HADOOP_CONF_DIR", str(conf))
     job, text = mrlab.streaming("cat", jobconf=ONE_TASK), mrlab.lines("月\t亮")

@@ -35,8 +35,11 @@ NOTICES = {
     "hadoop": f"{SKIPPED[ENGLISH]} Hadoop. {REST}\n{NO_JAVA}",
     "pyspark": f"{SKIPPED[ENGLISH]} Spark. {REST}\nSpark runs where Hadoop can. {NO_JAVA}",
 }
-# The editions have one code, so by default Hadoop runs only these a second time, in Chinese.
-ON_HADOOP_IN_CHINESE = "" if os.environ.get("MRLAB_TEST_ALL_EDITIONS") else ("02", "17", "18")
+# The editions have one code, so by default Hadoop runs only one lab a second time, in Chinese.
+IN_CHINESE = [
+    pytest.param(source, "zh_CN", marks=() if source.name[:2] == "02" else pytest.mark.seldom)
+    for source in SOURCES
+]
 
 
 def stored(source, locale=ENGLISH):
@@ -130,8 +133,7 @@ def test_the_stored_outputs_hold_the_right_answers(source):
 @pytest.mark.hadoop
 @pytest.mark.parametrize(
     ("source", "locale"),
-    [(source, ENGLISH) for source in SOURCES]
-    + [(source, "zh_CN") for source in SOURCES if source.name.startswith(ON_HADOOP_IN_CHINESE)],
+    [(source, ENGLISH) for source in SOURCES] + IN_CHINESE,
     ids=lambda each: getattr(each, "stem", each),
 )
 def test_a_lab_gives_its_stored_outputs_on_hadoop(source, locale, tmp_path, cluster):

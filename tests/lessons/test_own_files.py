@@ -309,12 +309,14 @@ def test_lab_16_touches_no_cluster_after_a_wrong_file_name(student, monkeypatch)
 
 
 @pytest.mark.hadoop
+@pytest.mark.seldom
 def test_lab_02_on_hadoop(student, cluster):
     student.tries("02", "GBK with no last line end", java=True, my_file=BOOK)
     assert student.mine_there.pairs == [("lines", 6)]
 
 
 @pytest.mark.hadoop
+@pytest.mark.seldom
 def test_lab_17_on_hadoop(student, cluster):
     shown = student.tries("17", java=True, my_file=NOVEL)
     assert shown[-1][0] == ("月亮", "3")

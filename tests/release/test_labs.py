@@ -57,8 +57,8 @@ def skip_if_it_is_todays(copy):
         {cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"}
         for path in (copy, edition_folder() / copy.name)
     )
-    if old <= new and not os.environ.get("MRLAB_TEST_ALL_EDITIONS"):
-        pytest.skip("today's lab has all its cells; MRLAB_TEST_ALL_EDITIONS=1 runs it anyway")
+    if old <= new and not os.environ.get("MRLAB_TEST_ALL"):
+        pytest.skip("today's lab has all its cells; MRLAB_TEST_ALL=1 runs it anyway")
 
 
 def assert_works(release, copies, number, folder):
