@@ -18,8 +18,8 @@ from hypothesis import strategies as st
 import mrlab
 from mrlab import result
 from mrlab.cli import tables
+from mrlab.course import copies
 from mrlab.errors import InputError
-from mrlab.lessons import copies
 from mrlab.messages import LOCALES
 
 TEXT = {"a.txt": "b a b"}

@@ -13,9 +13,9 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 from mrlab import spark
+from mrlab.course.execution import text_of
 from mrlab.hadoop.local.jars import fetch_agent, find_jar
 from mrlab.host.folders import cache_folder
-from mrlab.lessons.execution import text_of
 from strangers import (
     AS_OWNER,
     OWNER,

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import nbformat
 
+from mrlab.course.copies import edition_folder
+from mrlab.course.editions import student_edition
+from mrlab.course.execution import BuildError, describe_pictures, run_lab, text_of
 from mrlab.errors import MrlabError
-from mrlab.lessons.copies import edition_folder
-from mrlab.lessons.editions import student_edition
-from mrlab.lessons.execution import BuildError, describe_pictures, run_lab, text_of
-from mrlab.lessons.language import choose_locale
+from mrlab.language import choose_locale
 from mrlab.messages import ENGLISH, LOCALES
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
@@ -19,7 +19,9 @@ NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 def sources(labs: list[str]) -> list[Path]:
     found = []
     for lab in labs or ["[0-9][0-9]"]:
-        matches = [Path(lab)] if Path(lab).is_file() else NOTEBOOKS.glob(f"source/{lab}-*.py")
+        matches = (
+            [Path(lab)] if Path(lab).is_file() else NOTEBOOKS.glob(f"source/{lab}-*/lesson.py")
+        )
         found += sorted(matches) or sys.exit(f"notebooks/source has no lab {lab}.")
     return found
 
@@ -33,7 +35,7 @@ def print_outputs(notebook: nbformat.NotebookNode) -> None:
 
 def with_stored_outputs(source: Path) -> nbformat.NotebookNode:
     notebook = student_edition(source)
-    stored = nbformat.read(edition_folder() / f"{source.stem}.ipynb", 4)
+    stored = nbformat.read(edition_folder() / f"{source.parent.name}.ipynb", 4)
     new, old = ([c for c in each.cells if c.cell_type == "code"] for each in (notebook, stored))
     if [cell.source for cell in new] != [cell.source for cell in old]:
         raise BuildError(f"{source.name}: a code cell has changed, so build it without --prose.")
@@ -47,7 +49,7 @@ def build(source: Path, draft: Path | None, prose: bool) -> None:
     notebook = with_stored_outputs(source) if prose else run_lab(source, without_hadoop=bool(draft))
     folder = draft or edition_folder()
     folder.mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, folder / f"{source.stem}.ipynb")
+    nbformat.write(notebook, folder / f"{source.parent.name}.ipynb")
     if draft:
         print_outputs(notebook)
 
@@ -70,7 +72,7 @@ def main(argv: list[str] | None = None) -> None:
     for source in sources(options.labs):
         for locale in locales:
             choose_locale(locale)
-            print("Building", source.stem, locale, flush=True)
+            print("Building", source.parent.name, locale, flush=True)
             try:
                 build(source, options.draft, options.prose)
             except MrlabError as error:

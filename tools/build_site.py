@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mrlab.lessons.language import choose_locale
+from mrlab.language import choose_locale
 from mrlab.messages import LOCALES
 from website.pages import edition, folder
 from website.repository import NAME, find_repository

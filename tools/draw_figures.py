@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 
 import mrlab
 from mrlab import charts
-from mrlab.lessons.language import choose_locale
+from mrlab.language import choose_locale
 from mrlab.trace.views.style import png
 from mrlab.trace.views.trace import Trace
 

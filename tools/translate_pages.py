@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from mrlab.lessons.language import choose_locale
+from mrlab.language import choose_locale
 from mrlab.messages import ENGLISH, LOCALES, catalogue, current_locale
 from mrlab.passages import in_markdown
 

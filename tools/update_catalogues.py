@@ -13,8 +13,8 @@ from babel.messages.pofile import read_po, write_po
 
 import mrlab
 from mrlab.corpora import catalogue as corpora
+from mrlab.course.editions import read_lab
 from mrlab.exercises.catalogue import Lab, public_labs
-from mrlab.lessons.editions import read_lab
 from mrlab.messages import ENGLISH, FOLDER, LOCALES
 from mrlab.passages import in_markdown
 from translate_pages import PAGES, write_pages
@@ -71,13 +71,18 @@ def templates() -> Iterator[tuple[str, Catalog]]:
     yield "messages", messages()
     yield "site", site_words()
     for lab in public_labs():
-        yield f"labs/{lab.source.stem}", passages(lab)
+        yield f"labs/{lab.name}", passages(lab)
     for page in PAGES:
         yield f"pages/{page.stem}", paragraphs(page)
 
 
+def path_of(locale: str, domain: str) -> Path:
+    labs = {f"labs/{lab.name}": lab.folder / f"{locale}.po" for lab in public_labs()}
+    return labs.get(domain, FOLDER / locale / f"{domain}.po")
+
+
 def load(locale: str, domain: str) -> Catalog:
-    path = FOLDER / locale / f"{domain}.po"
+    path = path_of(locale, domain)
     if not path.exists():
         header = HEADER.format(domain=domain)
         names = {"project": "mrlab", "last_translator": "a language model", "language_team": locale}
@@ -91,7 +96,7 @@ def load(locale: str, domain: str) -> Catalog:
 def save(catalogue: Catalog, locale: str, domain: str) -> None:
     for entry in catalogue:  # Babel guesses these, and takes "50% of" for a placeholder
         entry.flags -= {"python-format", "python-brace-format"}
-    with (FOLDER / locale / f"{domain}.po").open("wb") as file:
+    with path_of(locale, domain).open("wb") as file:
         write_po(file, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
 
 

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from mrlab.corpora import corpus
     from mrlab.errors import MrlabError
     from mrlab.inputs import lines
-    from mrlab.lessons.language import set_locale
-    from mrlab.lessons.pipeline import show_pipeline
+    from mrlab.language import set_locale
+    from mrlab.notebook.listing import show_pipeline
     from mrlab.planning.scripts import streaming
     from mrlab.runner import run
     from mrlab.runner.iteration import iterate
@@ -37,8 +37,8 @@ _HOMES = {
     "map_phase": "simulator.by_hand",
     "reduce_phase": "simulator.by_hand",
     "run": "runner",
-    "set_locale": "lessons.language",
-    "show_pipeline": "lessons.pipeline",
+    "set_locale": "language",
+    "show_pipeline": "notebook.listing",
     "shuffle": "simulator.by_hand",
     "streaming": "planning.scripts",
 }
@@ -79,4 +79,4 @@ def __dir__() -> list[str]:
 warnings.filterwarnings("ignore", module=r"(.*[/\\])?jieba\b")
 
 if "IPython" in sys.modules:
-    import_module("mrlab.magics").register()
+    import_module("mrlab.notebook.magics").register()

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 from mrlab.errors import InputError
-from mrlab.failure import excerpt
 from mrlab.host.streams import line_blocks
 from mrlab.messages import plural, tr
 from mrlab.result import FRAMEWORK, Result, finished
 from mrlab.result.finished import FinishedStep
 from mrlab.result.rows import text_rows
 from mrlab.result.stored import Part, open_part
+from mrlab.task.failure import excerpt
 
 RECORD_COUNTERS = (
     "Map input records",

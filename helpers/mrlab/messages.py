@@ -53,11 +53,10 @@ def current_locale() -> str:
 
 
 def catalogue(domain: str = "messages") -> dict[str, str]:
-    """English to the user's language: the library's messages, or the passages of `labs/NAME`."""
+    """English to the user's language: the library's messages, or the words of `domain`."""
     key = current_locale(), domain
     if key not in _loaded:
-        path = FOLDER / current_locale() / f"{domain}.po"
-        _loaded[key] = _read(path) if path.is_file() else {}
+        _loaded[key] = read_catalogue(FOLDER / current_locale() / f"{domain}.po")
     return _loaded[key]
 
 
@@ -91,7 +90,10 @@ def _as_words(found: re.Match[str]) -> str:
     return f"{flag} {words}".strip()
 
 
-def _read(path: Path) -> dict[str, str]:
+def read_catalogue(path: Path) -> dict[str, str]:
+    """The translations in a .po file, or none if there is no such file."""
+    if not path.is_file():
+        return {}
     from babel.messages.pofile import read_po
 
     with path.open("rb") as file:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 
-from mrlab.messages import catalogue
+from mrlab.messages import current_locale, read_catalogue
 
 Translate = Callable[[str], str]  # gives the passage itself if it has no translation
 
@@ -37,7 +37,7 @@ NO_PROSE = re.compile(r"<[^>]*>|(?<!\\text)\{[^{}]*\}|\\\w+|\S+\.(?:csv|txt|py)\
 
 def translator(source: Path) -> Translate:
     """Into the user's language, for the lab that has this source."""
-    passages = catalogue(f"labs/{source.stem}")
+    passages = read_catalogue(source.with_name(f"{current_locale()}.po"))
     return lambda passage: passages.get(passage, passage)
 
 

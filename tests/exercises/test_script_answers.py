@@ -5,11 +5,11 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from exercises.test_screen import kernel
 
 import mrlab
-from exercises.test_screen import kernel
 from mrlab import MrlabError
-from mrlab.exercises import Case, Exercise, apart, check, check_cases
+from mrlab.exercises import Case, Exercise, check, check_cases, check_process
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import find_lab
 from mrlab.planning.cells import define_java
@@ -66,7 +66,7 @@ def test_a_script_that_relies_on_the_order_of_values_fails_the_audit():
 
 
 def test_an_endless_script_is_stopped(monkeypatch):
-    monkeypatch.setattr(apart, "JOB_SECONDS", 1)
+    monkeypatch.setattr(check_process, "JOB_SECONDS", 1)
     endless = "%%reducer BestSong\nwhile True: pass"
     with defined(endless, "BestSong") as job, pytest.raises(MrlabError, match="after 1 second"):
         check(SCRIPT.name, job, strict=True)

@@ -46,7 +46,7 @@ SHAPES = {
 KERNEL = """
 import json, sys
 from IPython.core.interactiveshell import InteractiveShell
-from mrlab import magics
+from mrlab.notebook import magics
 shell = InteractiveShell.instance()
 magics.register()
 for cell in json.load(sys.stdin):

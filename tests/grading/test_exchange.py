@@ -11,10 +11,10 @@ import nbformat
 import pytest
 
 from courses import SCRIPTS, answered, call, export, files_with_a_solution
+from mrlab.course.editions import METADATA
 from mrlab.exercises.answers import code_of
 from mrlab.exercises.catalogue import Lab
 from mrlab.host.folders import write_files
-from mrlab.lessons.editions import METADATA
 from mrlab.planning.cells import define_job
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("exchange")]

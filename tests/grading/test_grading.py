@@ -14,13 +14,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from courses import answered, at, call, export
 from mrlab import MrlabError
+from mrlab.course.copies import copy_labs
 from mrlab.exercises.answers import code_of
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import Lab, public_labs
 from mrlab.grading import layout
 from mrlab.grading.edition import graded_edition
 from mrlab.grading.submission import answer_cell, restore, role
-from mrlab.lessons.copies import copy_labs
 from mrlab.planning.cells import define_job
 
 ROOT = Path(__file__).parents[2]

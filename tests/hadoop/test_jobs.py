@@ -8,8 +8,8 @@ import requests
 import mrlab
 from hadoop_helpers import ENDLESS, hdfs_of, interrupt, processes, running_job, wait_for
 from mrlab.errors import JobError
-from mrlab.hadoop.local.guards import Guards
 from mrlab.hadoop.local.rest import Rest
+from mrlab.hadoop.local.runaway_jobs import Guards
 from mrlab.hadoop.local.state import RUNS
 
 pytestmark = [pytest.mark.hadoop, pytest.mark.usefixtures("cluster")]

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mrlab.errors import InputError
-from mrlab.inputs import in_memory, large_file, packing, read_file, stored_blocks
+from mrlab.inputs import compression, in_memory, large_file, read_file, stored_blocks
 from mrlab.recipes import RECIPES
 from mrlab.runner.gather import Reading
 
@@ -31,7 +31,7 @@ def outcome(read):
     TEXTS, st.sampled_from([b"", b"\xff", b"\0\0"]), TEXTS, st.sampled_from(ENCODINGS), st.data()
 )
 def test_blocks_may_end_anywhere(tmp_path, monkeypatch, start, fault, end, encoding, data):
-    monkeypatch.setattr(packing, "BLOCK", data.draw(st.integers(1, 9)))
+    monkeypatch.setattr(compression, "BLOCK", data.draw(st.integers(1, 9)))
     path = tmp_path / "a.txt"
     path.write_bytes(start.encode(encoding) + fault + end.encode(encoding))
     whole = outcome(lambda: read_file(path, encoding))

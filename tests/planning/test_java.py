@@ -9,12 +9,12 @@ from IPython.core.interactiveshell import InteractiveShell
 
 import mrlab
 from java_jobs import MEANS, plain
-from mrlab import magics
 from mrlab.errors import HadoopUnavailableError, InputError, JobError, NotModelledError
 from mrlab.grading.files import data_files, remove_job_files
 from mrlab.hadoop.java.staging import input_files
 from mrlab.host.folders import write_files
 from mrlab.inputs import InputFile
+from mrlab.notebook import magics
 from mrlab.planning.java import plan_java
 from mrlab.planning.javafile import JavaFile, read_java
 from mrlab.result import Result

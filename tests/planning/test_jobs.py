@@ -12,8 +12,8 @@ from mrjob.examples.mr_wc import MRWordCountUtility
 from mrjob.job import MRJob
 
 import mrlab
-from mrlab import magics
 from mrlab.errors import InputError, JobError
+from mrlab.notebook import magics
 
 TEXT = mrlab.lines("1\n2\n3\n4\n5\nsix\n", name="numbers.txt")
 TWO_TASKS = [mrlab.lines([]), mrlab.lines([])]

@@ -14,8 +14,8 @@ import conformance
 import mrlab
 import stops
 from mrlab.errors import JobError, NotModelledError
-from mrlab.hadoop import worker
 from mrlab.hadoop.diagnosis import diagnose
+from mrlab.task import worker
 
 TEXT = mrlab.lines("cat sat\ncat ran\ndog sat")
 needs_a_shell = pytest.mark.skipif(sys.platform == "win32", reason="a pre-filter needs sh")

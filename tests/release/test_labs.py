@@ -8,9 +8,9 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from mrlab.course.copies import edition_folder, labs
+from mrlab.course.execution import text_of
 from mrlab.exercises.catalogue import labs_in
-from mrlab.lessons.copies import edition_folder, labs
-from mrlab.lessons.execution import text_of
 from releases import RELEASES
 
 LABS = {"48ab422": 11, "cec658c": 19}
@@ -64,7 +64,7 @@ def skip_if_it_is_todays(copy):
 def assert_works(release, copies, number, folder):
     """Messages may be reworded. The figures, the verdicts and which cells raise may not change."""
     (lab,) = [lab for lab in labs_in(release.root / "notebooks/source") if lab.number == number]
-    skip_if_it_is_todays(copy := copies / f"{lab.source.stem}.ipynb")
+    skip_if_it_is_todays(copy := copies / f"{lab.name}.ipynb")
     notebook = solved(copy, lab)
     shown_on_purpose = errors(notebook)
     NotebookClient(notebook).execute(cwd=folder, cleanup_kc=True)

@@ -6,15 +6,15 @@ from string import Formatter
 
 import pytest
 
+from mrlab.course.editions import student_edition
 from mrlab.exercises.catalogue import Lab, public_labs
-from mrlab.lessons.editions import student_edition
-from mrlab.lessons.language import choose_locale
+from mrlab.language import choose_locale
 from mrlab.passages import in_code, in_markdown
 from translate_pages import PAGES, translated, translation_of
 from translation_rules import CHINESE, faults, glossary
 from update_catalogues import PACKAGE, load, passages, templates
 
-each_lab = pytest.mark.parametrize("lab", public_labs(), ids=lambda lab: lab.source.stem)
+each_lab = pytest.mark.parametrize("lab", public_labs(), ids=lambda lab: lab.name)
 
 
 def last(forms):
@@ -40,7 +40,7 @@ def test_each_catalogue_translates_todays_english():
 
 def test_a_changed_passage_is_found_and_a_rewrapped_one_is_not(tmp_path):
     (lab,) = [lab for lab in public_labs() if lab.number == "11"]
-    copy, text = tmp_path / lab.source.name, lab.source.read_text(encoding="utf-8")
+    copy, text = tmp_path / lab.name, lab.source.read_text(encoding="utf-8")
     (tmp_path / lab.definitions.name).write_bytes(lab.definitions.read_bytes())
 
     def after(old, new):

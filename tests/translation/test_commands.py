@@ -3,8 +3,8 @@
 import pytest
 
 import mrlab
+from mrlab.course import copies
 from mrlab.host.folders import bundled
-from mrlab.lessons import copies
 
 LAB = "01-map-shuffle-reduce.ipynb"
 

@@ -7,7 +7,7 @@ from courses import answered, at, call, export
 from mrlab.exercises.catalogue import find_lab, public_labs
 from mrlab.grading.edition import graded_edition
 from mrlab.grading.points import LAID_OUT
-from mrlab.lessons.language import choose_locale
+from mrlab.language import choose_locale
 
 ASSIGNMENT, FILE = "assignment-11", "assignment-11.ipynb"
 
@@ -24,7 +24,7 @@ def demands(lab):
     )
 
 
-@pytest.mark.parametrize("lab", public_labs()[1:], ids=lambda lab: lab.source.stem)
+@pytest.mark.parametrize("lab", public_labs()[1:], ids=lambda lab: lab.name)
 def test_both_editions_have_the_same_cases_cells_and_points(lab):
     english = demands(lab)
     choose_locale("zh_CN")

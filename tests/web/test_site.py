@@ -122,7 +122,7 @@ def visits(browser, site, url):
 
 def labs(edition):
     for lab in public_labs():
-        yield lab.source.stem, ROOT / "notebooks" / edition / f"{lab.source.stem}.ipynb"
+        yield lab.name, ROOT / "notebooks" / edition / f"{lab.name}.ipynb"
 
 
 def cells(file):

@@ -4,7 +4,7 @@ import posixpath
 from dataclasses import dataclass
 from pathlib import Path
 
-from mrlab.lessons.copies import labs
+from mrlab.course.copies import labs
 from mrlab.messages import ENGLISH
 
 HOME = "index"

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 from mrlab.auditing.source import called, name_of
 from mrlab.host.patching import swapped
-from mrlab.planning import programs
-from mrlab.planning.starting import MODULE
+from mrlab.task import executables
+from mrlab.task.script import MODULE
 
 SET_MAKERS = {"set", "frozenset", "read_stopwords"}
 BLIND_FUNCTIONS = {"len", "sorted", "min", "max", "any", "all", "bool"}  # given no key=
@@ -26,8 +26,8 @@ def own_hash(task: str) -> Iterator[None]:
         by_the_job = sys._getframe(1).f_globals.get("__name__") == MODULE
         return real((task, value) if by_the_job and _holds_text(value) else value)
 
-    for_scripts = programs.ALIKE | {"PYTHONHASHSEED": str(zlib.crc32(task.encode()))}
-    with swapped(builtins, "hash", seeded), swapped(programs, "ALIKE", for_scripts):
+    for_scripts = executables.ALIKE | {"PYTHONHASHSEED": str(zlib.crc32(task.encode()))}
+    with swapped(builtins, "hash", seeded), swapped(executables, "ALIKE", for_scripts):
         yield
 
 

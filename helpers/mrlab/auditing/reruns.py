@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from mrlab.auditing.handover import Handover
 from mrlab.auditing.outcomes import Failure, Outcome
 from mrlab.auditing.rounding import steadied
 from mrlab.auditing.schedules import Choices, ChosenSchedule, Done
+from mrlab.auditing.shared_state import Handover
 from mrlab.errors import JobError, NotModelledError
 from mrlab.inputs import InputFile, in_memory
 from mrlab.planning.plan import Step

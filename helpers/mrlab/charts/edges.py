@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from mrlab.charts import shapes
 from mrlab.charts.shapes import is_number, is_pair, is_term, text
 from mrlab.errors import InputError
-from mrlab.failure import excerpt
 from mrlab.messages import deferred, tr
+from mrlab.task.failure import excerpt
 
 SHAPES = deferred("(node, [neighbour, ...]), (node, neighbour) or ((node, neighbour), weight)")
 Edges = dict[tuple[str, str], float]

@@ -11,7 +11,6 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 from mrlab.charts import shapes
 from mrlab.charts.axes import FONT, label, name_axes, nothing, number, start
 from mrlab.errors import InputError
-from mrlab.failure import excerpt
 from mrlab.messages import plural, tr
 from mrlab.result import Result, finished
 from mrlab.runner.rounds import (
@@ -23,6 +22,7 @@ from mrlab.runner.rounds import (
     own_counters,
     uncached,
 )
+from mrlab.task.failure import excerpt
 from mrlab.trace.views.style import BLUE
 
 LOG_SPAN = 100  # from this ratio of the largest change to the smallest, the scale is logarithmic

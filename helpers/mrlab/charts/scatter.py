@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from mrlab.charts import shapes
 from mrlab.charts.axes import FONT, label, name_axes, nothing, start
 from mrlab.errors import InputError
-from mrlab.failure import excerpt
 from mrlab.messages import plural, tr
 from mrlab.runner.rounds import IteratedResult
+from mrlab.task.failure import excerpt
 from mrlab.trace.views.style import INK, as_typed, blend, key_colour
 
 MOST_CLUSTERS, MOST_POINTS = 20, 20_000

@@ -9,9 +9,9 @@ from typing import Any, NoReturn
 import pandas as pd
 
 from mrlab.errors import InputError
-from mrlab.failure import excerpt
 from mrlab.messages import tr
 from mrlab.result import StepResult
+from mrlab.task.failure import excerpt
 from mrlab.trace.model import show
 
 Weights = dict[str, dict[str, float]]  # document, then word

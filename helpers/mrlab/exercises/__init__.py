@@ -3,11 +3,11 @@
 from typing import Any
 
 from mrlab.errors import InputError
-from mrlab.exercises.apart import attempts_apart
 from mrlab.exercises.catalogue import find_lab
+from mrlab.exercises.check_process import attempts_apart
 from mrlab.exercises.judge import judge, judge_cases
 from mrlab.exercises.model import Call, Case, Exercise
-from mrlab.exercises.screen import left_over, with_runs
+from mrlab.exercises.stale_cells import left_over, with_runs
 from mrlab.messages import plural, tr
 
 __all__ = ["Call", "Case", "Exercise", "check", "check_cases", "hint", "solution"]

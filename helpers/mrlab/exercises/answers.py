@@ -92,13 +92,13 @@ def answer_cells(source: Path) -> dict[str, AnswerCell]:
     for header, body in zip(pieces[::2], pieces[1::2], strict=True):
         if marked := NAME.search(header or ""):
             kind, name = marked.groups()
-            if name in cells or not re.fullmatch(rf"{source.name[:2]}(-[a-z0-9]+)+", name):
+            if name in cells or not re.fullmatch(rf"{source.parent.name[:2]}(-[a-z0-9]+)+", name):
                 raise InputError(
                     tr(
                         "{file}: {name!r} must be a name of its own, such as {lab}-word-pairs.",
-                        file=source.name,
+                        file=source.parent.name,
                         name=name,
-                        lab=source.name[:2],
+                        lab=source.parent.name[:2],
                     )
                 )
             cells[name] = _question(name, body) if kind == "question" else _exercise(name, body)

@@ -1,4 +1,4 @@
-"""Find a lab's exercises: their solutions in NN-name.py, and their cases in labNN.py."""
+"""Find a lab's exercises: their solutions in lesson.py, and their cases in exercises.py."""
 
 import os
 import re
@@ -18,21 +18,29 @@ from mrlab.passages import translator
 
 @dataclass(frozen=True)
 class Lab:
-    source: Path
+    """A folder such as 06-top-n-priority-queue, which holds all of one lab."""
+
+    folder: Path
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
 
     @property
     def number(self) -> str:
-        return self.source.name[:2]
+        return self.name[:2]
+
+    @property
+    def source(self) -> Path:
+        return self.folder / "lesson.py"
 
     @property
     def is_public(self) -> bool:
-        return self.source.parent.resolve() == (bundled("notebooks") / "source").resolve()
+        return self.folder.parent.resolve() == (bundled("notebooks") / "source").resolve()
 
     @property
     def definitions(self) -> Path:
-        """A teacher's own lab has its cases beside it."""
-        folder = Path(__file__).parent if self.is_public else self.source.parent
-        return folder / f"lab{self.number}.py"
+        return self.folder / "exercises.py"
 
     @cached_property
     def cells(self) -> dict[str, AnswerCell]:
@@ -78,7 +86,7 @@ class Lab:
 
 
 def labs_in(folder: Path) -> list[Lab]:
-    return [Lab(source) for source in sorted(folder.glob("[0-9][0-9]-*.py"))]
+    return [Lab(lesson.parent) for lesson in sorted(folder.glob("[0-9][0-9]-*/lesson.py"))]
 
 
 def public_labs() -> list[Lab]:

@@ -12,7 +12,7 @@ from typing import Any
 from mrlab.errors import InputError
 from mrlab.exercises.answers import AnswerCell, parse
 from mrlab.exercises.attempts import Attempt, attempt, attempts, defined
-from mrlab.exercises.faults import describe_input, describe_printed, fault
+from mrlab.exercises.feedback import describe_input, describe_printed, fault
 from mrlab.exercises.model import BaseCase, Exercise
 from mrlab.exercises.verdicts import State, Verdict, incorrect, not_tried
 from mrlab.messages import plural, tr

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from mrlab.exercises.attempts import Attempt, Ending
-from mrlab.exercises.faults import fault, wrong_output
+from mrlab.exercises.feedback import fault, wrong_output
 from mrlab.exercises.judge import assess
 from mrlab.exercises.model import BaseCase, Exercise
 from mrlab.exercises.verdicts import Verdict, incorrect

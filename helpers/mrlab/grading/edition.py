@@ -7,12 +7,12 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from mrlab.course.editions import notebook_of, read_lab
 from mrlab.exercises.answers import AnswerCell
 from mrlab.exercises.catalogue import Lab, public_labs
 from mrlab.exercises.judge import with_expectation
 from mrlab.exercises.model import BaseCase, Call, Case, Exercise
 from mrlab.exercises.values import is_literal, plain
-from mrlab.lessons.editions import notebook_of, read_lab
 from mrlab.messages import current_locale, deferred, plural, tr
 
 QUESTION_POINTS = 2

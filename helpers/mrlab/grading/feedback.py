@@ -15,7 +15,7 @@ from mrlab.grading.files import remove_copies
 from mrlab.grading.handouts import Processed, course_of, folder_of, students_files
 from mrlab.grading.marking import DETAILS, NOTE
 from mrlab.grading.submission import role
-from mrlab.lessons.language import in_language_of
+from mrlab.language import in_language_of
 from mrlab.messages import tr
 
 UNNAMED = re.compile(r'(<li><a href="#(?:test-)?([\w-]+)">)[^<]*(</a> \()')  # a line with a score

@@ -10,7 +10,7 @@ from mrlab.errors import MrlabError
 from mrlab.grading.files import LIST, data_files, listed_files, remove_copies
 from mrlab.grading.points import follow_edited_points, lab_of
 from mrlab.grading.submission import answer_cell, read_notebook
-from mrlab.lessons.language import in_language_of
+from mrlab.language import in_language_of
 from mrlab.messages import tr
 
 Processed = tuple[NotebookNode, Any]  # a notebook or a cell, and nbconvert's resources

@@ -17,7 +17,7 @@ from mrlab.exercises.judge import is_untouched, with_expectation
 from mrlab.exercises.verdicts import AnswerError, Verdict, not_tried
 from mrlab.grading.credit import Performance
 from mrlab.grading.replay import Order, Replay
-from mrlab.lessons.language import in_language_of
+from mrlab.language import in_language_of
 from mrlab.messages import tr
 
 ROUNDS = 3  # for cells that need later ones

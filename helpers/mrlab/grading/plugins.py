@@ -35,7 +35,7 @@ from mrlab.grading.marking import NOTE, SETTINGS, MarkingOptions
 from mrlab.grading.points import follow_edited_points, lab_digest, lab_of
 from mrlab.grading.submission import add_note, digest, read_notebook, restore, role
 from mrlab.host.patching import swapped
-from mrlab.lessons.language import choose_locale, in_language_of
+from mrlab.language import choose_locale, in_language_of
 from mrlab.messages import tr
 
 WITHDRAWN = "withdrawn"

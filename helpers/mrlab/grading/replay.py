@@ -16,16 +16,17 @@ from typing import Any, NamedTuple
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from mrlab import exercises, magics
-from mrlab.exercises.apart import next_attempt, send_attempts
+from mrlab import exercises
+from mrlab.exercises.answer_process import Candidate, Event, Send, UnfinishedError, started
 from mrlab.exercises.attempts import Attempt, Ending, attempt, attempts, raised
-from mrlab.exercises.candidate import Candidate, Event, Send, UnfinishedError, started
+from mrlab.exercises.check_process import next_attempt, send_attempts
 from mrlab.exercises.model import Exercise
 from mrlab.exercises.pickling import pickled
 from mrlab.grading.confinement import sandbox_for
 from mrlab.grading.files import copy_data
 from mrlab.host.folders import whole_file
 from mrlab.messages import tr
+from mrlab.notebook import magics
 from mrlab.planning.history import describe_error
 
 OTHER_CELLS_SHARE = 0.25  # of an answer's time, for each cell that is run before it

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mrlab.errors import HadoopError
 from mrlab.hadoop.interrupts import HadoopInterrupt, JobKilledInterrupt
-from mrlab.hadoop.local.guards import GUARD_MARK
+from mrlab.hadoop.local.runaway_jobs import GUARD_MARK
 from mrlab.hadoop.targets import Target
 from mrlab.hadoop.targets.base import Client
 from mrlab.host.progress import progress_bar

@@ -8,12 +8,12 @@ from mrlab.errors import HadoopError, JobError, MrlabError
 from mrlab.hadoop.client import ClientLog
 from mrlab.hadoop.disks import SIGNS_IN_A_TASK, check_for_full_disk
 from mrlab.hadoop.targets import Target
-from mrlab.hadoop.worker import FAILURE, OLD_PYTHON, OLDEST_PYTHON
 from mrlab.host.streams import blocks
 from mrlab.inputs import Text
 from mrlab.inputs.headers import with_header_hint
 from mrlab.messages import deferred, tr
 from mrlab.planning.plan import Step
+from mrlab.task.worker import FAILURE, OLD_PYTHON, OLDEST_PYTHON
 
 Failure = dict[str, Any]  # what the worker reports
 

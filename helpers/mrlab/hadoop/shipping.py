@@ -15,11 +15,8 @@ from mrlab.messages import catalogue, current_door, current_locale
 from mrlab.planning.plan import ALLOW_PRINT, Program, Step
 
 PACKAGE = Path(__file__).parents[1]
-FOR_WORKERS = [
-    *("__init__.py", "errors.py", "failure.py", "keys.py", "messages.py", "text.py", "jobs/*.py"),
-    *(f"planning/{name}.py" for name in ("__init__", "alike", "commands", "programs")),
-    *("planning/protocols.py", "planning/starting.py"),
-]
+FOR_WORKERS = ["__init__.py", "errors.py", "keys.py", "messages.py", "text.py"]
+FOR_WORKERS += ["jobs/*.py", "task/*.py"]
 
 
 def job_archive(steps: list[Step], inputs: dict[str, Text], outputs: list[str]) -> bytes:

@@ -8,9 +8,9 @@ from mrjob.hadoop import HadoopJobRunner
 from mrjob.setup import UploadDirManager
 
 from mrlab.errors import HadoopError, InputError
-from mrlab.hadoop import worker
 from mrlab.hadoop.targets import Target
 from mrlab.messages import tr
+from mrlab.task import worker
 
 logging.getLogger("mrjob").addHandler(logging.NullHandler())  # we do the reporting
 

@@ -12,7 +12,6 @@ from mrlab.hadoop.diagnosis import diagnose
 from mrlab.hadoop.ranges import sequence_file
 from mrlab.hadoop.streaming import Runner
 from mrlab.hadoop.uploads import Upload, as_files
-from mrlab.hadoop.worker import short_path
 from mrlab.hadoop.workspace import Workspace
 from mrlab.host.folders import write_files
 from mrlab.inputs import HdfsInput, Input, LargeFile, Text
@@ -20,6 +19,7 @@ from mrlab.messages import tr
 from mrlab.planning.phases import Phase
 from mrlab.planning.plan import BLOCK_SIZE, SPLIT_POINTS, Step
 from mrlab.result.finished import FinishedJob, FinishedStep
+from mrlab.task.worker import short_path
 
 Sampler = Callable[[Step, Sequence[Input]], Step]  # gives a step its split points, if it needs any
 

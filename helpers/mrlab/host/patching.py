@@ -32,7 +32,7 @@ def set_environment(variables: dict[str, str]) -> None:
     os.environ.update({name: text for name, text in variables.items() if now.get(name) != text})
 
 
-def spelled(names: Iterable[str]) -> AbstractContextManager[None]:
+def case_preserved(names: Iterable[str]) -> AbstractContextManager[None]:
     """Windows turns variables' names into capitals. Meanwhile os.environ lists these as given."""
     if sys.platform != "win32":
         return nullcontext()

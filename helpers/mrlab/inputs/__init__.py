@@ -14,10 +14,10 @@ from typing import Any, BinaryIO
 
 from mrlab.errors import InputError
 from mrlab.host.streams import Blocks, as_gzip, blocks, line_blocks
+from mrlab.inputs.compression import is_gzip, read_bytes, stamp, unpacked_size, unpacked_suffix
 from mrlab.inputs.decoding import decode
 from mrlab.inputs.folders import find_files
 from mrlab.inputs.large import LargeFile, read_lines
-from mrlab.inputs.packing import is_gzip, read_bytes, stamp, unpacked_size, unpacked_suffix
 from mrlab.messages import plural, tr
 
 __all__ = [

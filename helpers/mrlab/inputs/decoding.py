@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from mrlab.errors import InputError
-from mrlab.inputs.packing import unpacked_suffix
+from mrlab.inputs.compression import unpacked_suffix
 from mrlab.messages import deferred, tr
 
 UNDECODED = deferred("{path}, line {line}: this is not {encoding} text.")

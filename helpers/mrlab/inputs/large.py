@@ -12,8 +12,8 @@ from typing import BinaryIO, ClassVar, NamedTuple
 from mrlab.errors import InputError
 from mrlab.host.progress import byte_bar
 from mrlab.host.streams import Blocks, as_file
+from mrlab.inputs.compression import read_blocks, stamp
 from mrlab.inputs.decoding import decode_blocks
-from mrlab.inputs.packing import read_blocks, stamp
 from mrlab.messages import tr
 
 

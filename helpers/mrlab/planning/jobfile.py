@@ -21,15 +21,15 @@ from mrjob.job import MRJob
 
 import mrlab.text
 from mrlab.errors import InputError, JobError, MrlabError
-from mrlab.failure import explain
 from mrlab.host.patching import swapped
 from mrlab.host.punctuation import punctuation_advice
 from mrlab.messages import tr
 from mrlab.planning import mainblock
-from mrlab.planning.alike import replacements
 from mrlab.planning.dictionary import kept_dictionary
 from mrlab.planning.isolation import fresh_jieba, fresh_modules
-from mrlab.planning.starting import MODULE, Script, Start
+from mrlab.task.failure import explain
+from mrlab.task.portability import replacements
+from mrlab.task.script import MODULE, Script, Start
 
 FIRST_TASK = ["--step-num=0", "--mapper"]
 STARTED = "__job__"  # the variable of a loaded module that holds the class which it starts

@@ -16,13 +16,13 @@ from mrlab.host.jsontext import loads
 from mrlab.keys import KEY_FIELD_PARTITIONER, RANGE_PARTITIONER, is_by_first_item
 from mrlab.messages import tr
 from mrlab.planning import options
-from mrlab.planning.commands import Command
-from mrlab.planning.doubts import check_names
 from mrlab.planning.filters import filter_words
 from mrlab.planning.jobfile import JobFile, with_args
 from mrlab.planning.phases import Phase
 from mrlab.planning.scripts import Scripts
 from mrlab.planning.sidefiles import SideFile, SideFiles, clean_scripts
+from mrlab.planning.unused_methods import check_names
+from mrlab.task.command import Command
 from mrlab.text import ReadableJSONProtocol
 
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")

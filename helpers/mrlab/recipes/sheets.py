@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 
 from mrlab.errors import InputError, warn
+from mrlab.inputs.compression import read_bytes, unpacked_suffix
 from mrlab.inputs.decoding import decode
-from mrlab.inputs.packing import read_bytes, unpacked_suffix
 from mrlab.messages import tr
 from mrlab.recipes.headers import TOP, Rows, has_a_name, is_header
 

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from mrjob.protocol import PickleProtocol, PickleValueProtocol
 
 from mrlab.errors import JobError
-from mrlab.failure import excerpt
 from mrlab.host.memory import MB, fewer_collections
 from mrlab.host.patching import silence
 from mrlab.host.streams import line_blocks
@@ -22,6 +21,7 @@ from mrlab.messages import plural, tr
 from mrlab.planning.javafile import JavaFile
 from mrlab.planning.plan import Step
 from mrlab.result.stored import Part, is_fetched, open_part, size_of
+from mrlab.task.failure import excerpt
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,9 +10,9 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from mrlab.errors import NotModelledError
-from mrlab.failure import excerpt
 from mrlab.messages import tr
 from mrlab.simulator.keyfields import KeyField
+from mrlab.task.failure import excerpt
 
 Values = TypeVar("Values")
 Run = list[tuple[bytes, list[bytes]]]  # keys in order, each with its values

@@ -12,7 +12,7 @@ import pytest
 
 import mrlab
 from mrlab.errors import HadoopUnavailableError
-from mrlab.hadoop.local import agent, sharing, users
+from mrlab.hadoop.local import agent, class_archive, users
 from mrlab.hadoop.local import cluster as control
 from mrlab.hadoop.local.jars import COMPILER, fetch_agent, fetch_compiler
 from mrlab.hadoop.local.java import find_java
@@ -125,7 +125,7 @@ def test_the_rules_apply_to_archived_classes(tmp_path):
         return subprocess.run(words, cwd=tmp_path, capture_output=True, check=True).stdout
 
     java("-XX:DumpLoadedClassList=noted", *probe)
-    (tmp_path / "saved").write_text(sharing.classes_to_save((tmp_path / "noted").read_text()))
+    (tmp_path / "saved").write_text(class_archive.classes_to_save((tmp_path / "noted").read_text()))
     java("-Xshare:dump", "-XX:SharedClassListFile=saved", archive)
     assert java("-Xshare:on", archive, *probe).endswith(b"owner true\nno other true\n")
 

@@ -19,13 +19,13 @@ from mrlab.errors import HadoopError, InputError, warn
 from mrlab.hadoop.interrupts import brief_interrupts
 from mrlab.hadoop.local import nodes as each_node
 from mrlab.hadoop.local.agent import JOB_RULES, require_agent, write_rules
+from mrlab.hadoop.local.class_archive import choose_options
 from mrlab.hadoop.local.config import write_config
 from mrlab.hadoop.local.daemons import PORT_TAKEN, instances, log_file, tear_down
 from mrlab.hadoop.local.jars import fetch_jars, find_jar, jar_folder
 from mrlab.hadoop.local.java import Java, find_java
 from mrlab.hadoop.local.jvm import plain_temporary_folder
 from mrlab.hadoop.local.rest import Rest
-from mrlab.hadoop.local.sharing import choose_options
 from mrlab.hadoop.local.state import (
     HOST,
     MARK,

@@ -7,9 +7,9 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 from mrlab.hadoop.local.agent import JOB_RULES, cluster_agent
+from mrlab.hadoop.local.failure_detection import fault_tolerance
 from mrlab.hadoop.local.jvm import class_path, jvm_options
 from mrlab.hadoop.local.state import HOST, MARK, NODE_MARK, Cluster, Node, on_node
-from mrlab.hadoop.local.tolerance import fault_tolerance
 
 Settings = dict[str, Any]
 

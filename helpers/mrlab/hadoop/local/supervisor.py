@@ -16,6 +16,8 @@ from typing import NoReturn
 import psutil
 
 from mrlab.errors import HadoopError
+from mrlab.hadoop.local.class_archive import save_classes
+from mrlab.hadoop.local.client_daemon import start_resident
 from mrlab.hadoop.local.crashes import Crashes
 from mrlab.hadoop.local.daemons import (
     ON_EACH_NODE,
@@ -28,12 +30,10 @@ from mrlab.hadoop.local.daemons import (
     tear_down,
 )
 from mrlab.hadoop.local.files import Files
-from mrlab.hadoop.local.guards import Guards
 from mrlab.hadoop.local.loopback import check_loopback
 from mrlab.hadoop.local.replicas import adjust_replication, gather_blocks
-from mrlab.hadoop.local.resident import start_resident
 from mrlab.hadoop.local.rest import Rest
-from mrlab.hadoop.local.sharing import save_classes
+from mrlab.hadoop.local.runaway_jobs import Guards
 from mrlab.hadoop.local.state import Cluster, home, recorded_cluster
 from mrlab.messages import tr
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from mrlab.errors import HadoopError, InputError
 from mrlab.hadoop.disks import DiskFullError
+from mrlab.hadoop.local.client_daemon import call_resident
 from mrlab.hadoop.local.cluster import ensure_cluster
 from mrlab.hadoop.local.files import Files
 from mrlab.hadoop.local.jars import VERSION
 from mrlab.hadoop.local.jvm import java_environment
-from mrlab.hadoop.local.resident import call_resident
 from mrlab.hadoop.local.rest import Rest
 from mrlab.hadoop.local.state import RUNS, home, running_cluster, why_stopped
 from mrlab.hadoop.targets.base import Client, Target

@@ -15,17 +15,17 @@ from mrlab.host.lifeline import Start, lifeline
 from mrlab.host.memory import MB
 from mrlab.host.processes import end_family, family_memory
 from mrlab.messages import tr
-from mrlab.planning.commands import ENDED_EARLY, Running
 from mrlab.planning.phases import Phase
-from mrlab.planning.programs import CommandError, command_environment
 from mrlab.simulator.observer import Hook
 from mrlab.simulator.runtime.container import container
-from mrlab.simulator.runtime.places import FAILED, Place
 from mrlab.simulator.runtime.task import Task
+from mrlab.simulator.runtime.task_location import FAILED, Place
 from mrlab.simulator.runtime.watchdog import MOST_RECORDS, memory_message, with_advice
 from mrlab.simulator.sort import Run
 from mrlab.simulator.splits import CHUNK, Split
 from mrlab.simulator.streaming import Record, reducer_input
+from mrlab.task.command import ENDED_EARLY, Running
+from mrlab.task.executables import CommandError, command_environment
 
 MOST_LOG = 100 * MB  # as on the cluster
 MOST_SHOWN = 1000  # lines of standard error, from one task

@@ -15,7 +15,7 @@ from typing import Any
 from mrjob.compat import translate_jobconf_for_all_versions
 
 from mrlab.errors import JobError, NotModelledError, warn
-from mrlab.host.patching import set_environment, silence, spelled, swapped
+from mrlab.host.patching import case_preserved, set_environment, silence, swapped
 from mrlab.messages import tr
 from mrlab.planning.options import parse
 from mrlab.planning.phases import Phase
@@ -29,7 +29,12 @@ def container(context: Context, phase: Phase, number: int, counters: Counters) -
     folder = context.folder.fresh()
     variables = _variables(context, phase, number, str(folder))
     set_environment(context.environment | variables)
-    with chdir(folder), spelled(variables), _streams(context, phase, counters), _utf8_by_default():
+    with (
+        chdir(folder),
+        case_preserved(variables),
+        _streams(context, phase, counters),
+        _utf8_by_default(),
+    ):
         yield folder
 
 

@@ -11,8 +11,8 @@ from typing import Any
 from mrjob.protocol import StandardJSONProtocol
 
 from mrlab.host.jsontext import ESCAPED, READABLE, loads, make_encoder, strict_loads
-from mrlab.planning.protocols import checked_write
 from mrlab.simulator.streaming import Codec, Framing, Group, Groups, Pair, Record
+from mrlab.task.protocols import checked_write
 from mrlab.text import ReadableJSONProtocol
 
 QUOTERS = {StandardJSONProtocol: ESCAPED, ReadableJSONProtocol: READABLE}

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mrlab.host.folders import write_files
-from mrlab.planning.starting import MODULE
+from mrlab.task.script import MODULE
 
 LONG_AGO = (10**9, 10**9)  # so that any write shows in a file's time, however coarse the clock
 

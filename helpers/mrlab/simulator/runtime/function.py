@@ -9,21 +9,18 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from mrlab.errors import JobError, MrlabError
-from mrlab.failure import explain
 from mrlab.inputs import InputFile
 from mrlab.keys import is_by_first_item
 from mrlab.planning.phases import Phase
-from mrlab.planning.protocols import checked_keys
-from mrlab.planning.starting import MODULE
 from mrlab.simulator.observer import Hook
 from mrlab.simulator.runtime.command import pipe
 from mrlab.simulator.runtime.container import container
 from mrlab.simulator.runtime.context import Context
 from mrlab.simulator.runtime.counters import Counters
 from mrlab.simulator.runtime.fastcodec import FastCodec
-from mrlab.simulator.runtime.places import FAILED, STOPPED, Place
 from mrlab.simulator.runtime.startup import make_job, task_args
 from mrlab.simulator.runtime.task import Task
+from mrlab.simulator.runtime.task_location import FAILED, STOPPED, Place
 from mrlab.simulator.runtime.watchdog import (
     OutOfMemory,
     endless_message,
@@ -33,6 +30,9 @@ from mrlab.simulator.runtime.watchdog import (
 from mrlab.simulator.sort import Run
 from mrlab.simulator.splits import Split
 from mrlab.simulator.streaming import Groups, Pair, Record, calls, reducer_input
+from mrlab.task.failure import explain
+from mrlab.task.protocols import checked_keys
+from mrlab.task.script import MODULE
 
 Output = TypeVar("Output")
 Calls = Iterator[Iterable[Pair]]  # what each call of the job's code gives

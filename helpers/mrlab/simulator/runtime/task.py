@@ -8,7 +8,7 @@ from mrlab.planning.phases import Phase
 from mrlab.simulator.observer import Observer
 from mrlab.simulator.runtime.context import Context
 from mrlab.simulator.runtime.counters import Counters
-from mrlab.simulator.runtime.places import Place, headline
+from mrlab.simulator.runtime.task_location import Place, headline
 from mrlab.simulator.sort import Run
 from mrlab.simulator.splits import Split
 from mrlab.simulator.streaming import Groups, Record, group

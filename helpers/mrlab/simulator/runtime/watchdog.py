@@ -15,8 +15,8 @@ import psutil
 
 from mrlab.host.memory import MB, memory_limit
 from mrlab.messages import tr
-from mrlab.planning import starting
 from mrlab.simulator.limits import USE_HADOOP
+from mrlab.task import script
 
 Item = TypeVar("Item")
 
@@ -122,7 +122,7 @@ def _is_running(thread: int, file: str) -> bool:
     """A task runs inside its file's `Job.run()`, so only the frames within the task count."""
     stack = traceback.walk_stack(sys._current_frames()[thread])
     files = (frame.f_code.co_filename for frame, _ in stack)
-    return file in takewhile(lambda name: name != starting.__file__, files)
+    return file in takewhile(lambda name: name != script.__file__, files)
 
 
 def _spare_memory() -> int:

@@ -20,10 +20,10 @@ import psutil
 
 from mrlab.host.memory import MB
 from mrlab.host.processes import end_family
-from mrlab.planning.alike import END_PROCESS
 from mrlab.simulator.runtime.context import Context
 from mrlab.simulator.runtime.counters import Counters
 from mrlab.simulator.runtime.outputs import Outputs
+from mrlab.task.portability import END_PROCESS
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")

@@ -1,0 +1,49 @@
+"""`mrlab teach`: make a marking folder for nbgrader."""
+
+import argparse
+from importlib.util import find_spec
+from pathlib import Path
+
+from mrlab.cli.arguments import Add, add_locale
+from mrlab.messages import deferred, plural, tr
+
+ROUND = deferred("""\
+Then, in that folder:
+
+  nbgrader generate_assignment assignment-01   hand out release/assignment-01/assignment-01.ipynb
+  nbgrader autograde assignment-01             mark submitted/STUDENT/assignment-01/
+  nbgrader export                              write grades.csv""")
+
+
+def add_to(add: Add) -> None:
+    summary = tr("create an nbgrader course, keeping any assignments that are there")
+    teach = add("teach", _teach, summary, epilog=tr(ROUND))
+    teach.add_argument("folder", type=Path, metavar="DIR")
+    teach.add_argument("--private", type=Path, metavar="DIR", help=tr("a folder of your own labs"))
+    add_locale(teach)
+
+
+def _teach(options: argparse.Namespace, _: list[str]) -> None:
+    from mrlab.errors import MrlabError
+
+    if not (find_spec("nbgrader") and find_spec("jupytext")):
+        raise MrlabError(
+            tr(
+                "Grading needs nbgrader and Jupytext. Install mrlab with its extra, in an "
+                "environment that students don't use: pip install '.[grading]'"
+            )
+        )
+    from mrlab.grading.layout import lay_out
+
+    added, kept = lay_out(options.folder, options.private)
+    print(
+        plural(
+            added,
+            "Added 1 assignment to {folder}.",
+            "Added {count} assignments to {folder}.",
+            folder=options.folder,
+        )
+    )
+    if kept:
+        print(plural(kept, "Kept 1 that was there.", "Kept {count} that were there."))
+    print(tr(ROUND))

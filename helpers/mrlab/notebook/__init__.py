@@ -1,0 +1,1 @@
+"""The notebook's door: the cell magics, and what only a notebook shows."""
