@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from mrlab import messages
-from mrlab.cli import corpus, doctor, hadoop, init, lab, pack, run, streaming, teach
+from mrlab.cli import corpus, course, doctor, hadoop, init, lab, pack, run, streaming, teach, update
 from mrlab.cli.clashes import Ours
 from mrlab.cli.output import show
 from mrlab.cli.signals import Terminated, signals_interrupt
@@ -153,6 +153,6 @@ def _parser(audits_scripts: bool) -> argparse.ArgumentParser:
         help=tr("a new folder, or hdfs:// one, for the parts"),
     )
 
-    for command in (hadoop, doctor, corpus, init, lab, pack, teach):
+    for command in (hadoop, doctor, corpus, init, update, lab, pack, course, teach):
         command.add_to(add)
     return parser

@@ -1,0 +1,7 @@
+"""`mrlab update`."""
+
+from mrlab.cli.arguments import Add
+
+
+def add_to(add: Add) -> None:
+    pass
