@@ -71,7 +71,7 @@ def read_stopwords(path: str | Path) -> set[str]:
 
 
 def _listed_words(entry: str) -> list[str]:
-    """A list may be typed with commas, or copied from a program with its quotes."""
+    """The words of a list, which may have commas, or the quotes of a program."""
     if not LETTER_OR_DIGIT.search(entry):
         return [entry]  # many lists hold punctuation on purpose
     return [re.sub(r"^'(.+)'$", r"\1", word) for word in LIST_PUNCTUATION.split(entry) if word]
@@ -142,7 +142,7 @@ def _mixed_tokenizer() -> Callable[[str], list[str]]:
 
 @lru_cache(maxsize=1)
 def _word_pattern() -> re.Pattern[str]:
-    r"""\w leaves out combining marks, with which Hindi, Tamil or Arabic write their vowels."""
+    r"""A word's pattern. \w alone lacks the combining marks of Hindi, Tamil or Arabic."""
     basic, rare = _marks(0, 0x10000), _marks(0x10000, 0x20000)
     joiners = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"  # inside Persian and Sinhala words
     more = rf"[\w{basic}]*"
@@ -204,7 +204,7 @@ def _cut(text: str, segment: Callable[[str], Iterator[str]]) -> Iterator[str]:
 
 @contextmanager
 def _words_to_split(finalseg: Any, words: set[str]) -> Iterator[None]:
-    """jieba keeps the words of frequency 0 in one global, whichever segmenter they were for."""
+    """A context for one segmenter's words of frequency 0, which jieba keeps in one global."""
     shared, finalseg.Force_Split_Words = finalseg.Force_Split_Words, words
     try:
         yield

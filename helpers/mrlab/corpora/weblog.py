@@ -62,7 +62,7 @@ def _visit(random: Random) -> Iterator[Request]:
 
 
 def _crawl() -> Iterator[Request]:
-    """A robot asks for a page every five minutes, day and night."""
+    """The requests of a robot: a page every five minutes, day and night."""
     for turn, second in enumerate(range(0, DAYS * 86400, 300)):
         yield Request(second, ROBOT, BOOKS[turn % len(BOOKS)], "-", "ExampleBot/1.0")
 

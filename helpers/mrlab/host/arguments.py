@@ -34,7 +34,7 @@ WORDS = (
 
 @contextmanager
 def argparse_translated() -> Iterator[None]:
-    """For the time in which a parser is made and used."""
+    """A context in which a parser is made and used in the user's language."""
     with swapped(argparse, "_", _gettext), swapped(argparse, "ngettext", _ngettext):
         yield
 

@@ -35,7 +35,7 @@ class DownloadError(MrlabError):
 
 
 def new_session() -> requests.Session:
-    """It asks a busy server again. Downloads that share one also share its connections."""
+    """A session that asks a busy server again. Downloads in one share its connections."""
     session = requests.Session()
     session.verify = os.environ.get("SSL_CERT_FILE") or True  # requests ignores this variable
     for scheme in ("http://", "https://"):
@@ -51,8 +51,9 @@ def download(
     session: requests.Session | None = None,
     on_progress: Callable[[int], object] | None = None,
 ) -> None:
-    """`target` gets its name only when it is whole, and a whole one is not fetched again.
+    """Fetch `url` into `target`, unless that is there and has the right sum.
 
+    `target` gets its name only when it is whole.
     `url` is http://, https:// or file://. `on_progress` is given the size of each chunk.
     """
 

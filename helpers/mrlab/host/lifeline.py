@@ -17,7 +17,7 @@ if sys.platform != "win32":
 
     @contextmanager
     def lifeline() -> Iterator[Start]:
-        """Gives a `Popen`. What it starts, and all that those start, ends with the block."""
+        """A stand-in for `Popen`. What it starts, and all that those start, ends with the block."""
         quiet: dict[str, Any] = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         guard = subprocess.Popen(
             ["/bin/sh", "-c", GUARD], stdin=subprocess.PIPE, process_group=0, **quiet
@@ -34,7 +34,7 @@ else:
 
     @contextmanager
     def lifeline() -> Iterator[Start]:
-        """Windows ends the processes of a job object when the last handle to it is closed."""
+        """The same, with a job object. Windows ends its processes when its last handle closes."""
         kernel = ctypes.WinDLL("kernel32")
         kernel.CreateJobObjectW.restype = HANDLE
         job = HANDLE(kernel.CreateJobObjectW(None, None))

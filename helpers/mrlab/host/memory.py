@@ -14,7 +14,7 @@ CGROUPS = Path("/sys/fs/cgroup")
 
 
 def memory_limit() -> int:
-    """In bytes. JupyterHub, and so Binder, states its limit in MEM_LIMIT."""
+    """The bytes that we may use. JupyterHub, and so Binder, states a limit in MEM_LIMIT."""
     stated = [os.environ.get("MEM_LIMIT", ""), *_cgroup_limits()]
     return min([psutil.virtual_memory().total, *(int(n) for n in stated if n.isdecimal())])
 
@@ -35,7 +35,7 @@ def _cgroup_files() -> Iterator[Path]:
 
 @contextmanager
 def fewer_collections() -> Iterator[None]:
-    """Python's garbage collector would search a job's records again and again, for nothing."""
+    """A context with rare garbage collections, each of which would search a job's records."""
     before = gc.get_threshold()
     gc.set_threshold(30_000, 100)
     try:

@@ -25,7 +25,7 @@ def progress_bar(description: str, total: float, **options: Any) -> Iterator[Any
 def byte_bar(
     description: str, total: int
 ) -> Iterator[Callable[[Iterable[bytes]], Iterator[bytes]]]:
-    """Gives a function through which blocks pass, and are counted."""
+    """A progress bar, as a function through which blocks pass, and are counted."""
 
     def counted(blocks: Iterable[bytes]) -> Iterator[bytes]:
         for block in blocks:

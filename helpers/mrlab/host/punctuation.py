@@ -58,7 +58,7 @@ def _java_advice(source: str) -> str:
 
 
 def _mistyped(error: SyntaxError) -> list[str]:
-    """Those in the code. What a string or a comment holds is the user's text."""
+    """The Chinese punctuation in the error's line, but not in its strings or comments."""
     line, message = (error.text or "").rstrip("\r\n"), str(error.msg)
     if CHARACTER_ERROR.search(message):  # before it, the line may be the end of a long string
         tokens = TOKEN.finditer(line, (error.offset or 1) - 1)
@@ -72,7 +72,7 @@ def _mistyped(error: SyntaxError) -> list[str]:
 
 
 def _in_code(token: re.Match[str]) -> list[str]:
-    """Of a string, only the quotes are code."""
+    """The Chinese punctuation in a token. Of a string, only the quotes count."""
     ends = token[0][0] + (token["string"] or "")[-1:]
     return [character for character in ends if character in MEANT]
 

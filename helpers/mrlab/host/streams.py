@@ -32,21 +32,21 @@ def as_file(source: Blocks) -> BinaryIO:
 
 
 def blocks(file: BinaryIO) -> Blocks:
-    """All of one size but the last. The file is closed at the end."""
+    """A file's blocks, all of one size but the last. The file is closed at the end."""
     with file:
         while block := file.read(BLOCK):
             yield block
 
 
 def line_blocks(file: BinaryIO) -> Blocks:
-    """Each holds whole lines. The file is closed at the end."""
+    """A file's blocks, each of whole lines. The file is closed at the end."""
     with file:
         while block := file.read(BLOCK) + file.readline():
             yield block
 
 
 def as_gzip(source: Iterator[bytes]) -> Blocks:
-    """In gzip's format, but not compressed."""
+    """The same bytes in gzip's format, but not compressed."""
     packer = zlib.compressobj(level=0, wbits=31)
     yield from map(packer.compress, source)
     yield packer.flush()

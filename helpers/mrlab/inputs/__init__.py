@@ -65,12 +65,12 @@ class InputFile:
 
     @cached_property
     def stored_size(self) -> int:
-        """What Hadoop plans its splits from."""
+        """Its size in HDFS, from which Hadoop plans the splits."""
         return self.size if self.splittable else sum(map(len, stored_blocks(self)))
 
     @property
     def local_name(self) -> str:
-        """What mapper_raw finds it under. As in mrjob, it is unpacked and keeps its kind."""
+        """Its name for mapper_raw. As in mrjob, it is unpacked and keeps its kind."""
         return f"mrlab-input{unpacked_suffix(Path(self.name))}"
 
     def __repr__(self) -> str:
@@ -105,7 +105,7 @@ def in_memory(file: Text) -> InputFile:
 
 
 def rewritten(file: Text, change: Callable[[bytes], bytes]) -> Text:
-    """`change` is given whole lines."""
+    """The file after `change`, which is given whole lines."""
     if isinstance(file, InputFile):
         return replace(file, data=change(file.data))
     return replace(file, read=partial(_rewrite, file, change), place=None)

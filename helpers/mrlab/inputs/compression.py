@@ -21,7 +21,7 @@ def is_gzip(path: Path) -> bool:
 
 
 def unpacked_suffix(path: Path) -> str:
-    """Such as .csv, for both a.csv and A.CSV.gz."""
+    """The suffix once the file is unpacked: .csv, for both a.csv and A.CSV.gz."""
     return Path(path.stem if path.suffix.lower() in CODECS else path).suffix.lower()
 
 
@@ -41,14 +41,14 @@ def read_blocks(path: Path) -> Iterator[bytes]:
 
 
 def stamp(path: Path) -> tuple[int, int]:
-    """It changes when the file does."""
+    """A file's size and time, which tell when it has changed."""
     with _reading(path):
         status = path.stat()
     return status.st_size, status.st_mtime_ns
 
 
 def unpacked_size(path: Path, enough: int) -> int:
-    """In bytes. Counting may stop once it has passed `enough`."""
+    """A file's bytes once it is unpacked. Counting may stop once it has passed `enough`."""
     with _reading(path):
         if codec := CODECS.get(path.suffix.lower()):  # gzip's own note of the size wraps at 4 GB
             with codec(path) as file:

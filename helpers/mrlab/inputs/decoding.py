@@ -46,7 +46,7 @@ def decode(data: bytes, path: Path, encoding: str) -> str:
 
 
 def decode_blocks(blocks: Iterable[bytes], path: Path, encoding: str) -> Iterator[str]:
-    """The same, for a file that is not held in memory."""
+    """The text of a file that is not held in memory, block by block."""
     _check_name(encoding)
     decoder, line = codecs.getincrementaldecoder(encoding)(), 1
     for block in chain(blocks, [b""]):

@@ -1,4 +1,4 @@
-"""Only a file's first split has its header, so a mapper that needs it fails on the others."""
+"""A hint for a mapper that needs a file's header, which only the first split has."""
 
 import re
 

@@ -92,7 +92,7 @@ def _misplaced(magic: str, line: str) -> None:
 
 
 def _after_cell(result: Any) -> None:
-    """A job whose cell has failed must not be run as it was before."""
+    """Withdraw each job whose cell has failed, so that nobody runs it as it was before."""
     shell = get_ipython()
     if shell is None or result is None:
         return
@@ -104,11 +104,11 @@ def _after_cell(result: Any) -> None:
 
 
 def _explain_punctuation(result: Any) -> None:
-    """This shows below Python's own error, which is in English and does not say what to type."""
+    """Say what to type in place of Chinese punctuation. Python's own error does not."""
     if result and (advice := punctuation_advice(result.error_before_exec or result.error_in_exec)):
         print(advice, file=sys.stderr)
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """IPython calls this as a kernel starts, so all of this works before `import mrlab` too."""
+    """Add the magics as a kernel starts, so that they work before `import mrlab` too."""
     register()
