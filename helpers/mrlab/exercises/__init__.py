@@ -1,16 +1,32 @@
-"""Check an answer, ask for a hint, or read the solution. docs/authoring.md tells how to add one."""
+"""Check an answer, ask for a hint, or read the solution; and the names for writing an exercise."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
 from typing import Any
 
 from mrlab.errors import InputError
 from mrlab.exercises.catalogue import find_lab
 from mrlab.exercises.check_process import attempts_apart
+from mrlab.exercises.complaints import Complaint
 from mrlab.exercises.judge import judge, judge_cases
 from mrlab.exercises.model import Call, Case, Exercise
 from mrlab.exercises.stale_cells import left_over, with_runs
 from mrlab.messages import plural, tr
+from mrlab.result import Result, finished
 
-__all__ = ["Call", "Case", "Exercise", "check", "check_cases", "hint", "solution"]
+__all__ = [
+    "Call",
+    "Case",
+    "Complaint",
+    "Exercise",
+    "Result",
+    "check",
+    "check_cases",
+    "hint",
+    "loaded_job",
+    "solution",
+]
 
 
 def check(name: str, answer: Any, *, strict: bool = False) -> None:
@@ -66,3 +82,11 @@ def hint(name: str, number: int = 1) -> None:
 def solution(name: str) -> None:
     """Print our solution to an exercise, or our answer to a written question."""
     print(find_lab(name).cell(name).solution)
+
+
+@contextmanager
+def loaded_job(result: Result) -> Iterator[tuple[ModuleType, type]]:
+    """For a rule: the module and the class of the job that gave a result, as a task has them."""
+    file = finished(result).steps[0].step.program.file
+    with file.loaded() as module:
+        yield module, getattr(module, file.class_name)

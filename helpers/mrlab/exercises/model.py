@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from mrlab.errors import InputError
+from mrlab.exercises.complaints import Rule, translated_rule
 from mrlab.messages import tr
 from mrlab.passages import Translate
-
-Rule = Callable[[Any], str | None]  # gives a complaint, or None
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,15 @@ class BaseCase:
     tip: str = ""  # names the likely mistake when the output differs
     rule: Rule | None = None  # a further demand on the job's Result, or on the returned value
     group: str = ""  # for partial credit: the cases of a group earn their share together
+
+    def translated(self, translate: Translate) -> Self:
+        """A copy with its name, its tip and its rule's complaints translated."""
+        return replace(
+            self,
+            about=translate(self.about),
+            tip=self.tip and translate(self.tip),
+            rule=self.rule and translated_rule(self.rule, translate),
+        )
 
 
 @dataclass(frozen=True)
@@ -69,16 +77,13 @@ class Exercise:
                 raise InputError(tr("{name}: a Call takes a list of arguments.", name=self.name))
 
     def translated(self, translate: Translate) -> "Exercise":
-        """Its hints, and each case's name and tip. No input and no expected output changes."""
-
-        def each(cases: Sequence[BaseCase]) -> list[BaseCase]:
-            return [
-                replace(case, about=translate(case.about), tip=case.tip and translate(case.tip))
-                for case in cases
-            ]
-
-        hints = [translate(hint) for hint in self.hints]
-        return replace(self, hints=hints, cases=each(self.cases), hidden=each(self.hidden))
+        """A copy with its prose translated. No input and no expected output changes."""
+        return replace(
+            self,
+            hints=[translate(hint) for hint in self.hints],
+            cases=[case.translated(translate) for case in self.cases],
+            hidden=[case.translated(translate) for case in self.hidden],
+        )
 
     @property
     def audited(self) -> list[Case]:

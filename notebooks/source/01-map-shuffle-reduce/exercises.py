@@ -1,14 +1,11 @@
 """The exercises of lab 01."""
 
-from typing import Any
-
-from mrlab.exercises import Case, Exercise
-from mrlab.messages import tr
+from mrlab.exercises import Case, Complaint, Exercise, Result
 
 
-def combines(result: Any) -> str | None:
+def combines(result: Result) -> str | None:
     if not result.counters["Map-Reduce Framework"].get("Combine input records"):
-        return tr("But no combiner ran. Is there a method named combiner?")
+        return Complaint("But no combiner ran. Is there a method named combiner?")
     return None
 
 

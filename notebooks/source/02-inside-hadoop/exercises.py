@@ -1,21 +1,22 @@
 """The exercises of lab 02."""
 
-from mrlab.exercises import Call, Case, Exercise
-from mrlab.exercises.model import Rule
-from mrlab.messages import tr
-from mrlab.result import Result
+from collections.abc import Callable
+
+from mrlab.exercises import Call, Case, Complaint, Exercise, Result
 
 THREE_LINES = "ab\ncd\nef\n"
 ONE_SPLIT_A_FILE = {"mapreduce.job.maps": 1}
 
 
-def counts_bad_lines(fields: int, number: int) -> Rule:
+def counts_bad_lines(fields: int, number: int) -> Callable[[Result], str | None]:
     def rule(result: Result) -> str | None:
         if "Bad lines" not in result.counters:
-            return tr('But there is no group of counters named "Bad lines". The group comes first.')
+            return Complaint(
+                'But there is no group of counters named "Bad lines". The group comes first.'
+            )
         for name, expected in {"fields": fields, "number": number}.items():
             if (count := result.counters["Bad lines"].get(name, 0)) != expected:
-                return tr(
+                return Complaint(
                     'But the counter "{name}" is {found}, and should be {expected}. '
                     "Is each bad line counted just once, an empty one too?",
                     name=name,

@@ -2,24 +2,23 @@
 
 from typing import Any
 
-from mrlab.exercises import Case, Exercise
-from mrlab.messages import tr
+from mrlab.exercises import Case, Complaint, Exercise, Result
 
 
 def with_table(about: str, text: str, table: str, **more: Any) -> Case:
     return Case(about, text, files={"table.txt": table}, args=["--table", "table.txt"], **more)
 
 
-def one_reducer_wrote_it(result: Any) -> str | None:
+def one_reducer_wrote_it(result: Result) -> str | None:
     """The simulator's default is one reducer too, so the case that uses this asks for three."""
     if sum(map(bool, result.parts.values())) > 1:
-        return tr("But only by chance: each of several reducers sorted its own part.")
+        return Complaint("But only by chance: each of several reducers sorted its own part.")
     return None
 
 
-def has_two_steps(result: Any) -> str | None:
+def has_two_steps(result: Result) -> str | None:
     if len(result.steps) != 2:
-        return tr("But the task asks for two steps: count the words, then count the counts.")
+        return Complaint("But the task asks for two steps: count the words, then count the counts.")
     return None
 
 

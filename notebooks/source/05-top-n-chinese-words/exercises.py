@@ -1,16 +1,14 @@
 """The exercises of lab 05."""
 
-from typing import Any
+from collections.abc import Callable
 
-from mrlab.exercises import Case, Exercise
-from mrlab.exercises.model import Rule
-from mrlab.messages import tr
+from mrlab.exercises import Case, Complaint, Exercise, Result
 
 
-def keeps_reducers(given: int) -> Rule:
-    def rule(result: Any) -> str | None:
+def keeps_reducers(given: int) -> Callable[[Result], str | None]:
+    def rule(result: Result) -> str | None:
         if len(result.parts) != given:
-            return tr("But the job sets its own number of reducers. Remove that setting.")
+            return Complaint("But the job sets its own number of reducers. Remove that setting.")
         return None
 
     return rule

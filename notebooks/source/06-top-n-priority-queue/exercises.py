@@ -2,10 +2,9 @@
 
 from itertools import permutations
 
-from mrlab.exercises import Case, Exercise
-from mrlab.messages import tr
-from mrlab.result import FRAMEWORK, Result, finished
+from mrlab.exercises import Case, Complaint, Exercise, Result, loaded_job
 
+FRAMEWORK = "Map-Reduce Framework"
 FOUR = "a\t5\nb\t9\nc\t2\nd\t7"
 TWELVE = list(zip("abcdefghijkl", [7, 30, 4, 12, 100, 9, 2, 51, 8, 23, 6, 15], strict=True))
 TWO_MAPS = {"mapreduce.job.maps": 2}
@@ -16,7 +15,7 @@ def prunes(result: Result) -> str | None:
     files = len(result.steps[-2].parts) if len(result.steps) > 1 else 1
     sent = result.counters[FRAMEWORK].get("Reduce input records", 0)
     if sent > 2 * (files + 1):
-        return tr(
+        return Complaint(
             "But the map tasks sent {sent} records to the last reducer. Each may send only 2.",
             sent=sent,
         )
@@ -25,19 +24,21 @@ def prunes(result: Result) -> str | None:
 
 def has_two_steps(result: Result) -> str | None:
     if len(result.steps) < 2:
-        return tr("But the task asks for two steps: add up each word's rise, then choose the best.")
+        return Complaint(
+            "But the task asks for two steps: add up each word's rise, then choose the best."
+        )
     return None
 
 
 def entries_compare(result: Result) -> str | None:
     """A heap may keep the right words by luck, or the mapper may not use `<` at all."""
-    with finished(result).steps[0].step.program.file.loaded() as job:
+    with loaded_job(result) as (job, _):
         entries = [job.Entry(*entry) for entry in [("a", 10), ("z", 9), ("b", 9), ("y", 2)]]
         places = list(permutations(range(len(entries)), 2))
         said = [bool(entries[a] < entries[b]) for a, b in places]
     # A heap drops the least entry. A sorted list may instead drop the greatest.
     if said not in ([a < b for a, b in places], [a > b for a, b in places]):
-        return tr(
+        return Complaint(
             "But Entry.__lt__ does not say which of two entries to drop first: the higher count "
             "or, in a tie, the later word."
         )

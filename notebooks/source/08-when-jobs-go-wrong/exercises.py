@@ -1,13 +1,13 @@
 """The exercises of lab 08."""
 
-from collections.abc import Iterable
+import json
+import random
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 
-from mrlab.exercises import Case, Exercise
-from mrlab.exercises.model import Rule
-from mrlab.exercises.rules import relies_on_the_shuffle
-from mrlab.messages import tr
-from mrlab.result import FRAMEWORK, Result
+from mrlab.exercises import Case, Complaint, Exercise, Result, loaded_job
 
+FRAMEWORK = "Map-Reduce Framework"
 ONE_MAP = {"mapreduce.job.maps": 1}
 CAST = "HAMLET, HORATIO, OSRIC, OPHELIA, LAERTES, KING CLAUDIUS, QUEEN GERTRUDE, GHOST"
 
@@ -31,16 +31,16 @@ def counter(result: Result, name: str) -> int:
 
 def combines_to_one(result: Result) -> str | None:
     if not counter(result, "Combine input records"):
-        return tr("But no combiner ran. Keep one.")
+        return Complaint("But no combiner ran. Keep one.")
     if counter(result, "Combine output records") > 1:
-        return tr("But your combiner yields several records for one key. Yield only one.")
+        return Complaint("But your combiner yields several records for one key. Yield only one.")
     return None
 
 
-def yields_at_most(most: int) -> Rule:
+def yields_at_most(most: int) -> Callable[[Result], str | None]:
     def rule(result: Result) -> str | None:
         if (count := counter(result, "Map output records")) > most:
-            return tr(
+            return Complaint(
                 "But one map task yielded {records} records for {speakers} speakers.",
                 records=count,
                 speakers=most,
@@ -53,13 +53,39 @@ def yields_at_most(most: int) -> Rule:
 def sorts_in_the_shuffle(result: Result) -> str | None:
     # In a secondary sort each record has a key of its own, and Hadoop counts those as groups.
     if counter(result, "Reduce input groups") <= len(result.pairs):
-        return tr("But the shuffle did not sort the values. Set SORT_VALUES.")
+        return Complaint("But the shuffle did not sort the values. Set SORT_VALUES.")
     return None
+
+
+def relies_on_the_shuffle(rows: str) -> Callable[[Result], str | None]:
+    """A rule for the rows of one key: a reducer that is right in any order sorts them itself."""
+
+    def rule(result: Result) -> str | None:
+        lines, right = rows.splitlines(), sorted(map(json.dumps, result.pairs))
+        orders = [random.Random(seed).sample(lines, len(lines)) for seed in range(5)]
+        # An error, too, shows that the reducer needs its values in order.
+        with suppress(Exception), loaded_job(result) as (_, job_class):
+            if all(with_no_shuffle(job_class, order) == right for order in orders):
+                return Complaint(
+                    "But your reducer puts the values in order itself. Let the shuffle do that."
+                )
+        return None
+
+    return rule
+
+
+def with_no_shuffle(job_class: type, lines: list[str]) -> list[str]:
+    """The job's records as JSON, if its reducer gets the values in the order of the lines."""
+    job = job_class([]).sandbox()
+    mapped = list(job.map_pairs((None, line) for line in lines))
+    return sorted(map(json.dumps, list(job.reduce_pairs(mapped))))
 
 
 def cuts_the_play(result: Result) -> str | None:
     if len(result.steps) < 2 or counter(result, "Reduce input groups") < 2:
-        return tr("But the whole play went to one reducer. Give it several keys in the first step.")
+        return Complaint(
+            "But the whole play went to one reducer. Give it several keys in the first step."
+        )
     return None
 
 

@@ -1,25 +1,21 @@
 """The exercises of lab 09."""
 
 import json
-from typing import Any
 
-from mrlab.exercises import Call, Case, Exercise
-from mrlab.messages import plural, tr
+from mrlab.exercises import Call, Case, Complaint, Exercise, Result
 
 
-def routed(result: Any) -> str | None:
-    if len(result.parts) != 3:
-        return plural(
-            len(result.parts),
-            "But it is in {count} part file, and the task asks for 3.",
-            "But it is in {count} part files, and the task asks for 3.",
-        )
+def routed(result: Result) -> str | None:
+    if (count := len(result.parts)) == 1:
+        return Complaint("But it is in 1 part file, and the task asks for 3.")
+    if count != 3:
+        return Complaint("But it is in {count} part files, and the task asks for 3.", count=count)
     for name, data in result.parts.items():
         for line in data.splitlines():
             token = json.loads(line.split(b"\t")[0])
             wanted = {"#": "part-00000", "@": "part-00001"}.get(token[0], "part-00002")
             if name != wanted:
-                return tr(
+                return Complaint(
                     "But {token!r} is in {part}, not {wanted}. "
                     "Does the partitioner hash just the byte that holds your tag? "
                     'That is byte 2 of [0, "#tea"], but byte 3 of ["0", "#tea"].',

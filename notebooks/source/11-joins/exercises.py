@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from mrlab.exercises import Case, Exercise
-from mrlab.exercises.rules import has_two_steps
-from mrlab.messages import tr
-from mrlab.result import FRAMEWORK, Result
+from mrlab.exercises import Case, Complaint, Exercise, Result
+
+FRAMEWORK = "Map-Reduce Framework"
 
 
 def has_no_shuffle(result: Result) -> str | None:
     if any(step.counters[FRAMEWORK].get("Reduce input records") for step in result.steps):
-        return tr("But the job has a reducer. A map-side join needs no shuffle.")
+        return Complaint("But the job has a reducer. A map-side join needs no shuffle.")
     return None
 
 
@@ -22,6 +21,12 @@ def tables(about: str, planes: str, flights: str, **more: Any) -> Case:
     """Each table is given as its rows, with spaces between them."""
     files = {"planes.csv": planes, "flights.csv": flights}
     return Case(about, {name: "\n".join(rows.split()) for name, rows in files.items()}, **more)
+
+
+def has_two_steps(result: Result) -> str | None:
+    if len(result.steps) != 2:
+        return Complaint("But the task asks for a job with two steps.")
+    return None
 
 
 EXERCISES = [

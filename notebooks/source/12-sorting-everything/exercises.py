@@ -1,9 +1,11 @@
 """The exercises of lab 12."""
 
-from mrlab.exercises import Call, Case, Exercise
-from mrlab.exercises.rules import relies_on_the_shuffle
-from mrlab.messages import tr
-from mrlab.result import Result
+import json
+import random
+from collections.abc import Callable
+from contextlib import suppress
+
+from mrlab.exercises import Call, Case, Complaint, Exercise, Result, loaded_job
 
 NINE = "a 7\nb 300\nc 41\nd 1000\ne 0\nf 95\ng 12\nh 8\ni 5000000000"
 ONE_VISITOR = "\n".join(
@@ -14,11 +16,35 @@ ONE_VISITOR = "\n".join(
 def shares_the_work(result: Result) -> str | None:
     filled = sum(bool(part) for part in result.parts.values())
     if (len(result.parts), filled) != (3, 3):
-        return tr(
+        return Complaint(
             "But the task asks for three reducers that share the work, and {filled} wrote rows.",
             filled=filled,
         )
     return None
+
+
+def relies_on_the_shuffle(rows: str) -> Callable[[Result], str | None]:
+    """A rule for the rows of one key: a reducer that is right in any order sorts them itself."""
+
+    def rule(result: Result) -> str | None:
+        lines, right = rows.splitlines(), sorted(map(json.dumps, result.pairs))
+        orders = [random.Random(seed).sample(lines, len(lines)) for seed in range(5)]
+        # An error, too, shows that the reducer needs its values in order.
+        with suppress(Exception), loaded_job(result) as (_, job_class):
+            if all(with_no_shuffle(job_class, order) == right for order in orders):
+                return Complaint(
+                    "But your reducer puts the values in order itself. Let the shuffle do that."
+                )
+        return None
+
+    return rule
+
+
+def with_no_shuffle(job_class: type, lines: list[str]) -> list[str]:
+    """The job's records as JSON, if its reducer gets the values in the order of the lines."""
+    job = job_class([]).sandbox()
+    mapped = list(job.map_pairs((None, line) for line in lines))
+    return sorted(map(json.dumps, list(job.reduce_pairs(mapped))))
 
 
 EXERCISES = [

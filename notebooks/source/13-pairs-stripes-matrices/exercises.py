@@ -2,18 +2,22 @@
 
 from typing import Any
 
-from mrlab.exercises import Case, Exercise
-from mrlab.messages import tr
-from mrlab.result import FRAMEWORK, Result
+from mrlab.exercises import Case, Complaint, Exercise, Result
+
+FRAMEWORK = "Map-Reduce Framework"
 
 
 def has_a_key_for_each_pair(result: Result) -> str | None:
     if len(result.steps) > 1 or len(result.parts) != 3:
-        return tr("But the task asks for one step with three reducers.")
+        return Complaint("But the task asks for one step with three reducers.")
     if result.counters[FRAMEWORK]["Reduce input groups"] < len(result.pairs):
-        return tr("But your key is the airport alone. In order inversion, each pair is a key.")
+        return Complaint(
+            "But your key is the airport alone. In order inversion, each pair is a key."
+        )
     if result.counters[FRAMEWORK]["Reduce input groups"] == len(result.pairs):
-        return tr("But no key holds an airport's total. In order inversion, that key comes first.")
+        return Complaint(
+            "But no key holds an airport's total. In order inversion, that key comes first."
+        )
     return None
 
 

@@ -4,9 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from mrlab.exercises import Case, Exercise
-from mrlab.messages import tr
-from mrlab.result import Result
+from mrlab.exercises import Case, Complaint, Exercise, Result
 
 
 def records(**nodes: Any) -> str:
@@ -25,7 +23,7 @@ def changes(wanted: int) -> Callable[[Result], str | None]:
     def rule(result: Result) -> str | None:
         found = result.counters.get("groups", {}).get("changed", 0)
         if found != wanted:
-            return tr(
+            return Complaint(
                 'But the counter ("groups", "changed") is {found}. It should be {wanted}.',
                 found=found,
                 wanted=wanted,

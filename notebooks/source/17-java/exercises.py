@@ -2,10 +2,9 @@
 
 import struct
 
-from mrlab.exercises import Call, Case, Exercise
-from mrlab.messages import tr
-from mrlab.result import FRAMEWORK, Result
+from mrlab.exercises import Call, Case, Complaint, Exercise, Result
 
+FRAMEWORK = "Map-Reduce Framework"
 ONE_MAP = {"mapreduce.job.maps": 1}
 
 
@@ -19,7 +18,7 @@ def adds_in_the_mapper(result: Result) -> str | None:
     """For one map task and two shops."""
     sent = result.steps[0].counters[FRAMEWORK].get("Map output records", 0)
     if sent != 2:
-        return tr(
+        return Complaint(
             "But your map task sent {sent} records. The Java one sends 2: "
             "one for each shop, in cleanup.",
             sent=sent,

@@ -1,9 +1,15 @@
 """The exercises of lab 18."""
 
-from mrlab.exercises import Call, Case, Exercise
-from mrlab.exercises.rules import has_two_steps
+from mrlab.exercises import Call, Case, Complaint, Exercise, Result
 
 TIE = "In a tie, does the name that sorts first win, whether it is in a or in b?"
+
+
+def has_two_steps(result: Result) -> str | None:
+    if len(result.steps) != 2:
+        return Complaint("But the task asks for a job with two steps.")
+    return None
+
 
 EXERCISES = [
     Exercise(
