@@ -1,21 +1,23 @@
-"""Read a lab's source, and make the practice edition of it, in the user's language."""
+"""Make the notebooks of a lab from its lesson, in the user's language."""
 
 import hashlib
+import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import jupytext
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-
-from mrlab.course.copies import JAVA
 from mrlab.course.plain import plain_job
-from mrlab.errors import InputError
-from mrlab.exercises.answers import AnswerCell, answer_cells
+from mrlab.exercises.answers import MARKER, AnswerCell, answer_name
+from mrlab.exercises.catalogue import Lab
+from mrlab.exercises.lessons import Cell, read_cells, read_text
 from mrlab.messages import ENGLISH, current_locale, deferred, tr
-from mrlab.passages import Translate, in_code, in_markdown, translator
+from mrlab.passages import Translate, in_code, in_markdown
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 JOBS = Path(__file__).parents[1] / "jobs"
 METADATA = {
@@ -32,51 +34,54 @@ MODEL_ANSWER = """\
 # mrlab.exercises.solution("{name}")"""
 IMPORTS = re.compile(r"^import mrlab\b.*(?:\n(?:import|from) .*)*", re.M)
 RUNS_IN_A_TASK = re.compile(r"%%(job|java|mapper|reducer|writefile)\b")
+OPTIONS = ("exercise", "question", "job", "alt")  # whose text may start like an exercise's name
 TRAPS = {
     r"\A(\s*#.*\n)+\s*%%\w": deferred("a cell magic works only on the first line"),
     r";\s*\Z": deferred("nbval fails on a last line that ends in a semicolon"),
-    r"(BEGIN|END) SOLUTION|# STARTER": deferred(
-        'a cell with a solution starts: # %% exercise="NAME"'
-    ),
+    MARKER.pattern: deferred('a cell with a solution starts: # %% exercise="NAME"'),
 }
 
 
 def read_lab(
-    source: Path, translate: Translate | None = None
-) -> Iterator[tuple[NotebookNode, AnswerCell | None]]:
+    lab: Lab, translate: Translate | None = None
+) -> Iterator[tuple[Cell, AnswerCell | None]]:
     """Each cell as a student gets it, with its solution if it is an answer cell."""
-    answers, translate = answer_cells(source), translate or translator(source)
-    cells = jupytext.read(source, fmt="py:percent").cells
+    translate, cells = translate or lab.translate, read_cells(lab.source)
     for above, cell in zip([None, *cells], cells, strict=False):
-        answer = answers.get(cell.metadata.get("exercise") or cell.metadata.get("question"))
-        if answer:
-            _check_place(answer, cell, above)
+        if answer := lab.cells.get(answer_name(cell) or ""):
+            if not (above and above.cell_type == "markdown" and not answer_name(above)):
+                raise cell.error(
+                    tr(
+                        "{name}: the cell just above must be its task, in Markdown.",
+                        name=answer.name,
+                    )
+                )
             answer = answer.translated(translate)
         elif "job" in cell.metadata:
-            cell.source = _job_cell(cell, source)
+            cell.source = _job_cell(cell, lab)
         text = answer.starter if answer else _translated(cell, translate)
-        is_code = cell.cell_type == "code"
-        for pattern, problem in TRAPS.items():
-            if is_code and re.search(pattern, text):
-                raise InputError(f"{source.parent.name}: {tr(problem)}:\n{text}")
+        _refuse_traps(replace(cell, source=text), lab)
         kept = {key: cell.metadata[key] for key in ("tags", "jupyter") if key in cell.metadata}
         if "alt" in cell.metadata:
             kept["alt"] = translate(cell.metadata["alt"])
-        yield (new_code_cell if is_code else new_markdown_cell)(text, metadata=kept), answer
+        yield replace(cell, source=text, metadata=kept), answer
 
 
-def _check_place(answer: AnswerCell, cell: NotebookNode, above: NotebookNode | None) -> None:
-    if answer.written == (cell.cell_type == "code"):
-        raise InputError(
-            tr("{name}: an exercise is code, and a question is [markdown].", name=answer.name)
-        )
-    if not (above and above.cell_type == "markdown"):
-        raise InputError(
-            tr("{name}: the cell just above must be its task, in Markdown.", name=answer.name)
-        )
+def _refuse_traps(cell: Cell, lab: Lab) -> None:
+    for pattern, problem in TRAPS.items():
+        if cell.cell_type == "code" and re.search(pattern, cell.source):
+            raise cell.error(f"{tr(problem)}:\n{cell.source}")
+    for option, value in cell.metadata.items():  # a misspelt question= would show its answer
+        if option not in OPTIONS and str(value).startswith(f"{lab.number}-"):
+            raise cell.error(
+                tr(
+                    '{option} is no option. Write exercise="NAME" or question="NAME".',
+                    option=option,
+                )
+            )
 
 
-def _translated(cell: NotebookNode, translate: Translate) -> str:
+def _translated(cell: Cell, translate: Translate) -> str:
     if cell.cell_type != "code":
         return in_markdown(cell.source, translate)
     # What a task prints is data.
@@ -84,58 +89,85 @@ def _translated(cell: NotebookNode, translate: Translate) -> str:
     return in_code(cell.source, translate, labels, is_java=cell.source.startswith("%%java"))
 
 
-def _job_cell(cell: NotebookNode, source: Path) -> str:
+def _job_cell(cell: Cell, lab: Lab) -> str:
+    """The text of a cell job="NAME": one of mrlab's jobs, or a Java file of the lab's files/."""
     jobs = {path.stem: path for path in JOBS.glob("[a-z]*.py")}
-    jobs |= {path.name: path for path in JAVA.glob("*.java")}
-    name = cell.metadata["job"]
-    if cell.source.strip() or name not in jobs:
-        names = ", ".join(sorted(jobs))
-        raise InputError(
+    jobs |= {path.name: path for path in lab.files.values() if path.suffix == ".java"}
+    name = str(cell.metadata["job"])
+    if cell.source or name not in jobs:
+        raise cell.error(
             tr(
-                '{file}: job="{name}" must head an empty cell, and name one of {names}.',
-                file=source.parent.name,
+                'job="{name}" must head an empty cell, and name one of {names}.',
                 name=name,
-                names=names,
+                names=", ".join(sorted(jobs)),
             )
         )
-    code = jobs[name].read_text(encoding="utf-8")
+    code = read_text(jobs[name])
     return f"%%java\n{code.strip()}" if name.endswith(".java") else f"%%job\n{plain_job(code)}"
 
 
-def student_edition(source: Path) -> NotebookNode:
-    """The practice notebook, not yet run: starters for solutions, and a check after each."""
+def student_cells(lab: Lab) -> list[Cell]:
+    """The cells of the practice notebook: starters for solutions, and a check after each."""
     cells = []
-    for cell, answer in read_lab(source):
+    for cell, answer in read_lab(lab):
         cells.append(cell)
         if answer and answer.written:
             advice = tr("When you have written yours, take the # off to read ours:")
-            cells.append(new_code_cell(MODEL_ANSWER.format(name=answer.name, advice=advice)))
+            cells.append(Cell("code", MODEL_ANSWER.format(name=answer.name, advice=advice)))
         elif answer:
             advice = tr("Stuck? Take the # off a line:")
             check = CHECK.format(name=answer.name, answer=answer.defines, advice=advice)
-            cells.append(new_code_cell(check))
-    return notebook_of(cells)
+            cells.append(Cell("code", check))
+    return cells
 
 
-def _choose_locale(cells: list[NotebookNode]) -> None:
-    """A translated notebook says so itself, so it needs no set-up wherever it is opened."""
-    comment = tr("Messages and charts in this edition's language")
-    line = f'mrlab.set_locale("{current_locale()}")  # {comment}'
-    for cell in cells:
-        if cell.cell_type == "code" and not RUNS_IN_A_TASK.match(cell.source):
-            cell.source, found = IMPORTS.subn(rf"\g<0>\n\n{line}", cell.source, count=1)
-            if found:
-                return
+def student_edition(lab: Lab) -> "NotebookNode":
+    """The practice notebook, not yet run."""
+    return notebook_of(student_cells(lab))
 
 
-def notebook_of(cells: list[NotebookNode]) -> NotebookNode:
-    """A cell's id comes from its text, so an edit changes no other cell of the file."""
-    if current_locale() != ENGLISH:
-        _choose_locale(cells)
-    seen: Counter[str] = Counter()
-    for cell in cells:
-        digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
-        seen[digest] += 1
-        cell.id = f"{digest}-{seen[digest]}"
-    notebook: NotebookNode = new_notebook(cells=cells, metadata=METADATA)
+def notebook_of(cells: Sequence["Cell | NotebookNode"]) -> "NotebookNode":
+    """A notebook of these cells, as nbformat's object."""
+    import nbformat  # it takes seconds to load, and `mrlab init` needs only the JSON
+
+    notebook: NotebookNode = nbformat.v4.reads(json.dumps(notebook_json(cells)))
     return notebook
+
+
+def notebook_json(cells: Sequence["Cell | NotebookNode"]) -> dict[str, Any]:
+    """A notebook of these cells, as its file holds it."""
+    unrun = {"code": {"execution_count": None, "outputs": []}}
+    entries = [
+        {"cell_type": cell.cell_type, "metadata": cell.metadata, **unrun.get(cell.cell_type, {})}
+        | {"source": cell.source.splitlines(keepends=True)}
+        for cell in cells
+    ]
+    notebook = {"cells": entries, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
+    if current_locale() != ENGLISH:  # so that it needs no set-up, wherever it is opened
+        comment = tr("Messages and charts in this edition's language")
+        add_set_up(notebook, f'mrlab.set_locale("{current_locale()}")  # {comment}')
+    name_cells(notebook)
+    return notebook
+
+
+def add_set_up(notebook: dict[str, Any], line: str) -> None:
+    """Put a line of code below the notebook's `import mrlab`, or with one into a new cell."""
+    cells = notebook["cells"]
+    for cell in cells:
+        source = "".join(cell["source"])
+        if cell["cell_type"] == "code" and not source.startswith("%%") and IMPORTS.search(source):
+            source = IMPORTS.sub(lambda found: f"{found[0]}\n\n{line}", source, count=1)
+            cell["source"] = source.splitlines(keepends=True)
+            return
+    if code := [cell for cell in cells if cell["cell_type"] == "code"]:
+        new = {"source": ["import mrlab\n", "\n", line], "execution_count": None, "outputs": []}
+        cells.insert(cells.index(code[0]), {"cell_type": "code", "metadata": {}, **new})
+
+
+def name_cells(notebook: dict[str, Any]) -> None:
+    """Give each cell an id that comes from its text, so that an edit changes no other cell's."""
+    seen: Counter[str] = Counter()
+    for cell in notebook["cells"]:
+        digest = hashlib.sha256("".join(cell["source"]).encode()).hexdigest()[:8]
+        seen[digest] += 1
+        cell["id"] = f"{digest}-{seen[digest]}"

@@ -1,22 +1,20 @@
-"""The answer cells of a lab's source: the one place where a solution is written.
-
-Students ask for solutions, and they have no Jupytext, so this reads those cells itself.
-"""
+"""The answer cells of a lesson: the one place where a solution is written."""
 
 import ast
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from mrlab.errors import InputError
+from mrlab.exercises.lessons import Cell, read_cells
 from mrlab.messages import deferred, tr
 from mrlab.passages import Translate, in_code, in_markdown
 from mrlab.planning.history import SCRIPT_CELL
 
-CELL = re.compile(r"^# %%(?: (.*))?\n", re.M)
-NAME = re.compile(r'\b(exercise|question)="([^"]*)"')
 BLOCK = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?)^ *# END SOLUTION$", re.M | re.S)
 STARTER = re.compile(r"^( *)# STARTER: ?(.*)\n", re.M)
+MARKER = re.compile("(BEGIN|END) SOLUTION|# STARTER")
 MAGIC = r"(?:job|mapper|reducer)\b"
 JOB = re.compile(rf"\s*(?:%%(?!{MAGIC}).*\s+)*%%{MAGIC}.*\n?")  # %%time may stand above it
 NO_ANSWER = deferred("*Your answer: double-click here, and write a few sentences.*")
@@ -24,6 +22,8 @@ NO_ANSWER = deferred("*Your answer: double-click here, and write a few sentences
 
 @dataclass(frozen=True)
 class AnswerCell:
+    """A cell that a student fills in. Its text marks which lines are the solution."""
+
     name: str
     text: str
     written: bool = False  # a question to answer in words
@@ -36,9 +36,9 @@ class AnswerCell:
     def starter(self) -> str:
         return tr(NO_ANSWER) if self.written else BLOCK.sub(_starter_lines, self.text)
 
-    def translated(self, translate: Translate) -> "AnswerCell":
+    def translated(self, translate: Translate) -> Self:
         text = (in_markdown if self.written else in_code)(self.text, translate)
-        return AnswerCell(self.name, text, self.written)
+        return replace(self, text=text)
 
     @property
     def is_job(self) -> bool:
@@ -66,6 +66,23 @@ class AnswerCell:
         return names[-1]
 
 
+@dataclass(frozen=True)
+class KeptBackCell(AnswerCell):
+    """An answer cell of a handout that lacks its solution. Its text is the starter."""
+
+    checked: str = ""  # the name that the solution defines
+
+    @property
+    def solution(self) -> str:
+        raise InputError(
+            tr("Your teacher has not handed out the solution of {name}.", name=self.name)
+        )
+
+    @property
+    def defines(self) -> str:
+        return self.checked
+
+
 def _starter_lines(block: re.Match[str]) -> str:
     lines = [indent + code for indent, code in STARTER.findall(block[2])]
     remark = tr("your code here")
@@ -85,44 +102,49 @@ def parse(cell: str) -> ast.Module:
     return ast.parse(code_of(cell))
 
 
+def answer_name(cell: Cell) -> str | None:
+    """The NAME of a cell that is marked exercise="NAME" or question="NAME"."""
+    name = cell.metadata.get("exercise", cell.metadata.get("question"))
+    return None if name is None else str(name)
+
+
 def answer_cells(source: Path) -> dict[str, AnswerCell]:
-    """The cells marked exercise="NAME" or question="NAME", in order."""
-    _, *pieces = CELL.split(source.read_text(encoding="utf-8"))
-    cells: dict[str, AnswerCell] = {}
-    for header, body in zip(pieces[::2], pieces[1::2], strict=True):
-        if marked := NAME.search(header or ""):
-            kind, name = marked.groups()
-            if name in cells or not re.fullmatch(rf"{source.parent.name[:2]}(-[a-z0-9]+)+", name):
-                raise InputError(
-                    tr(
-                        "{file}: {name!r} must be a name of its own, such as {lab}-word-pairs.",
-                        file=source.parent.name,
-                        name=name,
-                        lab=source.parent.name[:2],
-                    )
+    """The answer cells of a lesson, by name and in order."""
+    answers: dict[str, AnswerCell] = {}
+    number = source.parent.name[:2]
+    for cell in read_cells(source):
+        if (name := answer_name(cell)) is None:
+            continue
+        if name in answers or not re.fullmatch(rf"{number}(-[a-z0-9]+)+", name):
+            raise cell.error(
+                tr(
+                    "{name!r} must be a name of its own, such as {lab}-word-pairs.",
+                    name=name,
+                    lab=number,
                 )
-            cells[name] = _question(name, body) if kind == "question" else _exercise(name, body)
-    return cells
-
-
-def _question(name: str, body: str) -> AnswerCell:
-    return AnswerCell(name, re.sub(r"(?m)^# ?", "", body).strip(), written=True)
-
-
-def _exercise(name: str, body: str) -> AnswerCell:
-    cell = AnswerCell(name, re.sub(rf"\A# (?=%%{MAGIC})", "", body.strip()))
-    if cell.starter == cell.solution or re.search("(BEGIN|END) SOLUTION|# STARTER", cell.solution):
-        raise InputError(
-            tr(
-                "{name}: put each part of the solution, and any # STARTER: lines, between the "
-                "lines # BEGIN SOLUTION and # END SOLUTION.",
-                name=name,
             )
+        answers[name] = AnswerCell(name, cell.source, written="question" in cell.metadata)
+        if problem := _problem(answers[name], cell):
+            raise cell.error(problem)
+    return answers
+
+
+def _problem(answer: AnswerCell, cell: Cell) -> str | None:
+    name = answer.name
+    if answer.written == (cell.cell_type == "code"):
+        return tr("{name}: an exercise is code, and a question is [markdown].", name=name)
+    if answer.written:
+        return None
+    if answer.starter == answer.solution or MARKER.search(answer.solution):
+        return tr(
+            "{name}: put each part of the solution, and any # STARTER: lines, between the "
+            "lines # BEGIN SOLUTION and # END SOLUTION.",
+            name=name,
         )
     try:
-        parse(cell.solution), parse(cell.starter)
+        parse(answer.solution), parse(answer.starter)
     except SyntaxError as error:
-        raise InputError(
-            tr("{name}: the solution or its starter is not Python: {error}", name=name, error=error)
-        ) from None
-    return cell
+        return tr(
+            "{name}: the solution or its starter is not Python: {error}", name=name, error=error
+        )
+    return None

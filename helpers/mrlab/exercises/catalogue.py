@@ -1,24 +1,38 @@
-"""Find a lab's exercises: their solutions in lesson.py, and their cases in exercises.py."""
+"""A course and its labs, each of which is a folder, and the lab that an exercise belongs to."""
 
+import json
 import os
 import re
+import sys
+import tomllib
+import traceback
 from contextlib import chdir
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.util import module_from_spec, spec_from_file_location
+from itertools import pairwise
 from pathlib import Path
+from types import ModuleType
+from typing import Any, Literal
 
 from mrlab.errors import InputError
-from mrlab.exercises.answers import AnswerCell, answer_cells
+from mrlab.exercises.answers import AnswerCell, KeptBackCell, answer_cells
+from mrlab.exercises.lessons import read_text
 from mrlab.exercises.model import Exercise
 from mrlab.host.folders import bundled
 from mrlab.messages import tr
-from mrlab.passages import translator
+from mrlab.passages import Translate, translator
+
+SETTINGS: dict[str, Any] = {"teaches": "", "weeks": {}, "solutions": []}  # and their defaults
+EXAMPLE_SETTINGS = 'teaches = "medians"\nweeks = { 14 = 9 }\nsolutions = ["51-median"]'
+LITTER = re.compile(r"\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
+CHECKS, EDITION, ANSWERS = "mrlab-checks", "edition.json", "answers.json"  # in a handout
+FORMAT = 3  # of a handout
+_chosen = ""  # by use_checks
 
 
 @dataclass(frozen=True)
 class Lab:
-    """A folder such as 06-top-n-priority-queue, which holds all of one lab."""
+    """A folder such as NN-name, which holds all of one lab."""
 
     folder: Path
 
@@ -35,31 +49,73 @@ class Lab:
         return self.folder / "lesson.py"
 
     @property
-    def is_public(self) -> bool:
-        return self.folder.parent.resolve() == (bundled("notebooks") / "source").resolve()
-
-    @property
     def definitions(self) -> Path:
         return self.folder / "exercises.py"
+
+    @property
+    def translate(self) -> Translate:
+        """Puts a passage of this lab into the user's language."""
+        return translator(self.source)
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """What lab.toml says, with a default for each setting that it lacks."""
+        file = self.folder / "lab.toml"
+        try:
+            settings = SETTINGS | (tomllib.loads(read_text(file)) if file.is_file() else {})
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(tr("{place}: {problem}", place=file, problem=error)) from None
+        if isinstance(settings["solutions"], bool):
+            settings["solutions"] = list(self.cells) if settings["solutions"] else []
+        for name, value in settings.items():
+            if type(value) is not type(SETTINGS.get(name)):
+                raise InputError(
+                    tr(
+                        "{file}: {name} is not understood. The settings are, for example:\n{lines}",
+                        file=file,
+                        name=name,
+                        lines=EXAMPLE_SETTINGS,
+                    )
+                )
+        return settings
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """What students get beside the notebook, by its path there."""
+        folder = self.folder / "files"
+        paths = {path.relative_to(folder): path for path in sorted(folder.rglob("*"))}
+        return {
+            name.as_posix(): path
+            for name, path in paths.items()
+            if path.is_file() and not any(map(LITTER.fullmatch, name.parts))
+        }
 
     @cached_property
     def cells(self) -> dict[str, AnswerCell]:
         return answer_cells(self.source)
 
     @cached_property
+    def module(self) -> ModuleType:
+        """exercises.py, after it has run. No bytecode is cached, so an edit always counts."""
+        file, module = self.definitions.absolute(), ModuleType("exercises")
+        module.__file__ = str(file)
+        source = read_text(file) if file.is_file() else ""
+        try:
+            with chdir(file.parent):  # it may read a data file that lies beside it
+                exec(compile(source, file, "exec"), vars(module))
+        except Exception as error:  # a lecturer's code may raise anything
+            raise InputError(_failure(file, error)) from error
+        return module
+
+    @cached_property
     def exercises(self) -> dict[str, Exercise]:
-        spec = spec_from_file_location(self.definitions.stem, self.definitions.absolute())
-        if not (self.definitions.is_file() and spec and spec.loader):
-            return {}
-        module = module_from_spec(spec)
-        with chdir(self.definitions.parent):  # it may read a data file that lies beside it
-            spec.loader.exec_module(module)
-        return {exercise.name: exercise for exercise in getattr(module, "EXERCISES", [])}
+        return {exercise.name: exercise for exercise in getattr(self.module, "EXERCISES", [])}
 
     def cell(self, name: str) -> AnswerCell:
+        """An answer cell, in the user's language."""
         if name not in self.cells:
             raise InputError(self._no_such(name))
-        return self.cells[name].translated(translator(self.source))
+        return self.cells[name].translated(self.translate)
 
     def _no_such(self, name: str) -> str:
         lab, names = self.number, tr(", ").join(self.cells)
@@ -70,37 +126,156 @@ class Lab:
         )
 
     def exercise(self, name: str) -> Exercise:
-        if self.cell(name).written:
+        """An exercise's cases and hints, in the user's language."""
+        if name not in self.cells:
+            raise InputError(self._no_such(name))
+        if self.cells[name].written:
             raise InputError(
                 tr('{name} is answered in words. solution("{name}") shows ours.', name=name)
             )
         if name not in self.exercises:
+            file = f"{self.name}/{self.definitions.name}"
             raise InputError(
-                tr(
-                    "{name} is not among the EXERCISES of {file}.",
-                    name=name,
-                    file=self.definitions.name,
-                )
+                tr("{name} is not among the EXERCISES of {file}.", name=name, file=file)
             )
-        return self.exercises[name].translated(translator(self.source))
+        return self.exercises[name].translated(self.translate)
+
+
+def _failure(file: Path, error: Exception) -> str:
+    """What went wrong in exercises.py, and in which line."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(file)]
+    return tr(
+        "{file}, line {line}: {problem}",
+        file=f"{file.parent.name}/{file.name}",
+        line=lines[-1] if lines else getattr(error, "lineno", 1),
+        problem=f"{type(error).__name__}: {error}",
+    )
+
+
+class HandedOutLab(Lab):
+    """A lab's folder in a handout's mrlab-checks. It has the answer cells in place of a lesson."""
+
+    @cached_property
+    def answers(self) -> dict[str, Any]:
+        answers: dict[str, Any] = json.loads((self.folder / ANSWERS).read_bytes())
+        return answers
+
+    @cached_property
+    def cells(self) -> dict[str, AnswerCell]:
+        return {
+            cell["name"]: (KeptBackCell if "checked" in cell else AnswerCell)(**cell)
+            for cell in self.answers["cells"]
+        }
 
 
 def labs_in(folder: Path) -> list[Lab]:
     return [Lab(lesson.parent) for lesson in sorted(folder.glob("[0-9][0-9]-*/lesson.py"))]
 
 
-def public_labs() -> list[Lab]:
-    return labs_in(bundled("notebooks") / "source")
+def course_labs(folder: Path | None = None) -> list[Lab]:
+    """The labs of a course, of ours if none is named. It refuses a folder that is no course."""
+    folder = folder or bundled("notebooks") / "source"
+    labs = labs_in(folder)
+    for stray in sorted(folder.glob("[0-9][0-9]-*")):
+        if stray.suffix == ".py" or (stray.is_dir() and Lab(stray) not in labs):
+            raise InputError(
+                tr(
+                    "{path} is no lab. A lab is a folder, with its lesson in {lesson} and its "
+                    "cases in exercises.py beside that.",
+                    path=stray,
+                    lesson=Path(stray.name.removesuffix(".py"), "lesson.py"),
+                )
+            )
+    if not labs:
+        raise InputError(
+            tr(
+                "{folder} holds no lab. A lab is a folder such as 51-exam, with a lesson.py.",
+                folder=folder,
+            )
+        )
+    for one, other in pairwise(labs):
+        if one.number == other.number:
+            raise InputError(
+                tr("{one} and {other} have the same number.", one=one.name, other=other.name)
+            )
+    return labs
+
+
+public_labs = course_labs
+
+
+def installed_lab(number: str) -> Lab | None:
+    return _numbered(course_labs(), number)
+
+
+def _numbered(labs: list[Lab], number: str) -> Lab | None:
+    return next((lab for lab in labs if lab.number == number), None)
+
+
+def read_edition(copy: Path) -> dict[str, Any] | None:
+    """The edition.json of a handout or of a student's copy. Those before format 3 have none."""
+    file = copy / CHECKS / EDITION
+    if not file.is_file():
+        return None
+    try:
+        edition: dict[str, Any] = json.loads(file.read_bytes())
+        is_later = edition["format"] > FORMAT
+    except (ValueError, LookupError, TypeError):
+        raise InputError(
+            tr("{file} is damaged. Delete it, and run `mrlab update`.", file=file)
+        ) from None
+    if is_later:
+        raise InputError(tr("{folder} was made by a later mrlab. Upgrade mrlab.", folder=copy))
+    return edition
+
+
+def use_checks(source: Literal["handout", "installed"]) -> None:
+    """Let this notebook take its checks only from its teacher's handout, or only from mrlab.
+
+    `mrlab init` and `mrlab teach` write this line into the notebooks that need it.
+    """
+    global _chosen
+    if source not in ("handout", "installed"):
+        raise InputError(tr('use_checks takes "handout" or "installed".'))
+    _chosen = source
 
 
 def find_lab(name: str) -> Lab:
-    """An exercise's name starts with its lab's number. MRLAB_LABS is a folder of further labs."""
+    """The lab of an exercise: in the course MRLAB_LABS, else in the student's copy, else ours."""
     if not (isinstance(name, str) and re.match(r"\d\d-", name)):
         raise InputError(tr('First give the name of the exercise, such as "01-word-pairs".'))
-    folder = os.environ.get("MRLAB_LABS")
-    for lab in (labs_in(Path(folder)) if folder else []) + public_labs():
-        if lab.number == name[:2]:
-            return lab
-    raise InputError(
-        tr("There is no exercise {name!r}, and no lab {lab}.", name=name, lab=name[:2])
-    )
+    number, folder = name[:2], os.environ.get("MRLAB_LABS")
+    lab = _numbered(labs_in(Path(folder)), number) if folder else None
+    if lab := lab or _handed_out(number) or installed_lab(number):
+        return lab
+    raise InputError(tr("There is no exercise {name!r}, and no lab {lab}.", name=name, lab=number))
+
+
+def _handed_out(number: str) -> Lab | None:
+    """The lab in the nearest mrlab-checks, at or above the notebook's folder."""
+    if _chosen == "installed":
+        return None
+    for folder in _folders_of_the_notebook():
+        for file in folder.glob(f"{CHECKS}/{number}-*/{ANSWERS}"):
+            read_edition(folder)
+            lab = HandedOutLab(file.parent)
+            if lab.answers["own"] or _chosen != "handout":
+                return lab
+    if _chosen == "handout":
+        raise InputError(
+            tr(
+                "The checks of lab {lab} are your teacher's, and they are not here. Put this "
+                "notebook back beside the folder {checks} that came with it, and open it there.",
+                lab=number,
+                checks=CHECKS,
+            )
+        )
+    return None
+
+
+def _folders_of_the_notebook() -> list[Path]:
+    """Where the kernel started, which os.chdir does not change, then where it is now; and above."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    starts = [Path(shell.starting_dir if shell else sys.path[0]).absolute(), Path.cwd()]
+    return [folder for start in starts for folder in (start, *start.parents)]
