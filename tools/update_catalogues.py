@@ -1,4 +1,4 @@
-"""Put today's English messages and passages into the catalogues, for a translator to fill in.
+"""Put today's English into the catalogues, and write the tables of labs and the translated pages.
 
 A changed passage keeps its old translation, marked fuzzy. That is not used, and fails the tests.
 """
@@ -12,19 +12,20 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 import mrlab
+from lab_tables import without_tables
 from mrlab.corpora import catalogue as corpora
 from mrlab.course.editions import read_lab
-from mrlab.exercises.catalogue import Lab, public_labs
+from mrlab.exercises.catalogue import Lab, course_labs
 from mrlab.messages import ENGLISH, FOLDER, LOCALES
 from mrlab.passages import in_markdown
-from translate_pages import PAGES, write_pages
+from translate_pages import PAGES, ROOT, catalogue_of, write_pages
 
 PACKAGE = Path(mrlab.__file__).parent
-WEBSITE = Path(__file__).with_name("website")
+TOOLS = Path(__file__).parent
 KEYWORDS = {"tr": (1,), "deferred": (1,), "plural": (2, 3)}
 HEADER = """\
 # mrlab's translation of {domain}. It is model-written, and has the licence of the English text.
-# docs/translating.md has the rules, and docs/glossary.md has the terms."""
+# docs/contributor/translating.md has the rules, and glossary.md beside it has the terms."""
 
 
 def messages() -> Catalog:
@@ -40,15 +41,17 @@ def messages() -> Catalog:
 
 def passages(lab: Lab) -> Catalog:
     template = Catalog()
-    list(read_lab(lab.source, partial(_note, template, "")))
+    list(read_lab(lab, partial(_note, template, "")))
     for name, exercise in lab.exercises.items():
-        exercise.translated(partial(_note, template, f"{name}: a hint, or a case's name or tip"))
+        exercise.translated(partial(_note, template, f"{name}: a hint, case or complaint"))
+    if teaches := lab.settings["teaches"]:
+        _note(template, "lab.toml: for the table of labs", teaches)
     return template
 
 
 def paragraphs(page: Path) -> Catalog:
     template = Catalog()
-    in_markdown(page.read_text(encoding="utf-8"), partial(_note, template, ""))
+    in_markdown(without_tables(page.read_text(encoding="utf-8")), partial(_note, template, ""))
     return template
 
 
@@ -60,25 +63,30 @@ def _note(template: Catalog, kind: str, passage: str) -> str:
 def site_words() -> Catalog:
     template = Catalog()
     keywords = {"say": (1,), "deferred": (1,), "_": (1,)}
-    for pattern, method in {"*.py": "python", "**/*.html": "jinja2.ext:babel_extract"}.items():
-        for path in sorted(WEBSITE.glob(pattern)):
+    for pattern, method in {"*.py": "python", "*.html": "jinja2.ext:babel_extract"}.items():
+        for path in sorted(TOOLS.rglob(pattern)):
             for _, message, _, _ in extract_from_file(method, path, keywords):
-                template.add(message, locations=[(path.relative_to(WEBSITE).as_posix(), None)])
+                template.add(message, locations=[(path.relative_to(TOOLS).as_posix(), None)])
     return template
 
 
 def templates() -> Iterator[tuple[str, Catalog]]:
     yield "messages", messages()
     yield "site", site_words()
-    for lab in public_labs():
+    for lab in course_labs():
         yield f"labs/{lab.name}", passages(lab)
     for page in PAGES:
-        yield f"pages/{page.stem}", paragraphs(page)
+        yield page.relative_to(ROOT).as_posix(), paragraphs(page)
 
 
 def path_of(locale: str, domain: str) -> Path:
-    labs = {f"labs/{lab.name}": lab.folder / f"{locale}.po" for lab in public_labs()}
-    return labs.get(domain, FOLDER / locale / f"{domain}.po")
+    """A domain is "messages", "site", "labs/" and a lab's name, or the path of a page."""
+    if domain.endswith(".md"):
+        return catalogue_of(ROOT / domain, locale)
+    folders = {f"labs/{lab.name}": lab.folder for lab in course_labs()}
+    if folder := (folders | {"site": TOOLS / "website"}).get(domain):
+        return folder / f"{locale}.po"
+    return FOLDER / locale / f"{domain}.po"
 
 
 def load(locale: str, domain: str) -> Catalog:
@@ -94,10 +102,20 @@ def load(locale: str, domain: str) -> Catalog:
 
 
 def save(catalogue: Catalog, locale: str, domain: str) -> None:
-    for entry in catalogue:  # Babel guesses these, and takes "50% of" for a placeholder
+    """Write a catalogue. A lab's keeps its former passages, which older marking folders hold."""
+    earlier = load(locale, domain) if domain.startswith("labs/") else Catalog()
+    catalogue.obsolete = {
+        entry.id: entry
+        for entry in [*earlier.obsolete.values(), *earlier]
+        if entry.id and entry.string and not entry.fuzzy and entry.id not in catalogue
+    }
+    for entry in [*catalogue, *catalogue.obsolete.values()]:
+        # Babel guesses these, and takes "50% of" for a placeholder.
         entry.flags -= {"python-format", "python-brace-format"}
-    with path_of(locale, domain).open("wb") as file:
-        write_po(file, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
+    path = path_of(locale, domain)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        write_po(file, catalogue, width=100, include_lineno=False)
 
 
 def main() -> None:
@@ -107,7 +125,7 @@ def main() -> None:
             catalogue.update(template, update_creation_date=False)
             save(catalogue, locale, domain)
             if left := [e for e in catalogue if e.id and (e.fuzzy or not any(e.string or ""))]:
-                print(f"{locale}/{domain}.po: {len(left)} to translate")
+                print(f"{path_of(locale, domain).relative_to(ROOT)}: {len(left)} to translate")
     write_pages()
 
 

@@ -60,3 +60,7 @@ def _page(root: Path, english: Path, locale: str) -> Page:
     translated = english.with_suffix(f".{locale}.md")
     file, language = (translated, locale) if translated.exists() else (english, ENGLISH)
     return Page(name, file.relative_to(root).as_posix(), language)
+
+
+def notebook_file(lab, locale: str) -> str:
+    return posixpath.join("notebooks", folder(locale), f"{lab.name}.ipynb")

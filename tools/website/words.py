@@ -1,6 +1,9 @@
-"""The site's own words, in the language of the edition that is being built."""
+"""The words of the site and of the tables of labs, in the language of the edition that is being built."""
 
-from mrlab.messages import catalogue, deferred
+from functools import cache
+from pathlib import Path
+
+from mrlab.messages import current_locale, deferred, read_catalogue
 
 # The theme has no catalogue of its own, so ours translates its words too.
 THEME = [
@@ -15,4 +18,9 @@ THEME = [
 
 
 def say(words: str) -> str:
-    return catalogue("site").get(words, words)
+    return _translations(current_locale()).get(words, words)
+
+
+@cache
+def _translations(locale: str) -> dict[str, str]:
+    return read_catalogue(Path(__file__).with_name(f"{locale}.po"))
