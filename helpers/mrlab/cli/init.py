@@ -1,4 +1,4 @@
-"""`mrlab init`: make a student's copy of the labs."""
+"""`mrlab init`: make the students' edition of a course."""
 
 import argparse
 from pathlib import Path
@@ -11,27 +11,41 @@ from mrlab.messages import plural, tr
 def add_to(add: Add) -> None:
     parser = add("init", init, tr("copy the labs to a folder, keeping any that are there"))
     parser.add_argument("folder", type=Path, metavar="DIR")
+    add_course(parser)
     add_locale(parser)
+
+
+def add_course(parser: argparse.ArgumentParser) -> None:
+    about = tr("your own course, in place of mrlab's")
+    parser.add_argument("--course", type=Path, metavar="FOLDER", help=about)
 
 
 def init(options: argparse.Namespace, _: list[str]) -> None:
     from mrlab.course.copies import copy_labs, warn_of_other_language
+    from mrlab.course.handout import kept_back
+    from mrlab.exercises.catalogue import course_labs
 
-    copied, kept = copy_labs(options.folder)
+    course = course_labs(options.course)
+    added = copy_labs(options.folder, course)
     # A full stop after "." would read as the folder above.
     name = options.folder if options.folder.name else options.folder.absolute()
-    show(
-        [
-            plural(
-                copied,
-                "Copied {count} lab to {folder}.",
-                "Copied {count} labs to {folder}.",
-                folder=name,
-            )
-        ]
-    )
-    if kept:
-        show(
-            [plural(kept, "Kept {count} lab that was there.", "Kept {count} labs that were there.")]
+    lines = [
+        plural(
+            len(added),
+            "Copied {count} lab to {folder}.",
+            "Copied {count} labs to {folder}.",
+            folder=name,
         )
+    ]
+    if total := sum(len(lab.cells) for lab in added):
+        back = sum(len(kept_back(lab)) for lab in added)
+        lines.append(
+            tr("Solutions handed out: {given}. Kept back: {back}.", given=total - back, back=back)
+        )
+    if kept := len(course) - len(added):
+        lines += [
+            plural(kept, "Kept {count} lab that was there.", "Kept {count} labs that were there."),
+            tr("`mrlab update` brings a copy up to a newer edition, and keeps your answers."),
+        ]
+    show(lines)
     warn_of_other_language(options.folder)

@@ -216,14 +216,19 @@ def _numbered(labs: list[Lab], number: str) -> Lab | None:
 def read_edition(copy: Path) -> dict[str, Any] | None:
     """The edition.json of a handout or of a student's copy. Those before format 3 have none."""
     file = copy / CHECKS / EDITION
-    if not file.is_file():
-        return None
+    return parse_edition(file.read_bytes(), copy) if file.is_file() else None
+
+
+def parse_edition(data: bytes, copy: Path) -> dict[str, Any]:
     try:
-        edition: dict[str, Any] = json.loads(file.read_bytes())
+        edition: dict[str, Any] = json.loads(data)
         is_later = edition["format"] > FORMAT
     except (ValueError, LookupError, TypeError):
         raise InputError(
-            tr("{file} is damaged. Delete it, and run `mrlab update`.", file=file)
+            tr(
+                "{file} is damaged. Delete it, and run `mrlab update`.",
+                file=copy / CHECKS / EDITION,
+            )
         ) from None
     if is_later:
         raise InputError(tr("{folder} was made by a later mrlab. Upgrade mrlab.", folder=copy))

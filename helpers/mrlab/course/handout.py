@@ -1,0 +1,162 @@
+"""A handout: the students' edition of a course, with what `check`, `hint` and `solution` need."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from babel.messages import Catalog
+from babel.messages.pofile import write_po
+
+from mrlab.course.editions import add_set_up, name_cells, notebook_json, student_cells
+from mrlab.course.export import exported, visible
+from mrlab.course.outputs import with_stored_outputs
+from mrlab.errors import InputError, warn
+from mrlab.exercises.answers import AnswerCell, KeptBackCell
+from mrlab.exercises.catalogue import (
+    ANSWERS,
+    CHECKS,
+    EDITION,
+    FORMAT,
+    HandedOutLab,
+    Lab,
+    course_labs,
+    installed_lab,
+)
+from mrlab.exercises.model import Exercise
+from mrlab.exercises.values import plain
+from mrlab.host.folders import write_files
+from mrlab.messages import ENGLISH, LOCALES, current_locale, read_catalogue, tr
+
+
+def make_handout(labs: Sequence[Lab], folder: Path) -> None:
+    """Write the handout of these labs into a new folder, in the user's language."""
+    write_files(folder, _students_files(labs))
+    ids = {}
+    for lab in labs:
+        is_own = _write_checks(lab, HandedOutLab(folder / CHECKS / lab.name))
+        notebook = _notebook(lab, is_own)
+        write_files(folder, {f"{lab.name}.ipynb": _json(notebook)})
+        ids[lab.name] = [cell["id"] for cell in notebook["cells"]]
+    course, ours = (each[0].folder.resolve().parent for each in (labs, course_labs()))
+    edition = {
+        "format": FORMAT,
+        "course": None if course == ours else course.name,
+        "made": datetime.now(UTC).isoformat(),
+        "locale": current_locale(),
+        "labs": ids,
+        "files": {
+            path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
+            for path in folder.rglob("*")
+            if path.is_file()
+        },
+    }
+    write_files(folder / CHECKS, {EDITION: _json(edition)})
+
+
+def kept_back(lab: Lab) -> list[str]:
+    """The exercises and questions whose solutions lab.toml does not hand out."""
+    return [name for name in lab.cells if name not in lab.settings["solutions"]]
+
+
+def _json(value: Any) -> bytes:
+    """JSON as Jupyter lays it out."""
+    return (json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+
+
+def _students_files(labs: Sequence[Lab]) -> dict[str, bytes]:
+    """The contents of every lab's files/. They share one folder in the handout."""
+    files: dict[str, bytes] = {}
+    taken = {CHECKS, "mrlab-backups", *(f"{lab.name}.ipynb" for lab in labs)}
+    for lab in labs:
+        for name, path in lab.files.items():
+            data = path.read_bytes()
+            if files.setdefault(name, data) != data or name.split("/")[0] in taken:
+                raise InputError(
+                    tr("Rename {file}: the handout has another file of that name.", file=path)
+                )
+    return files
+
+
+def _notebook(lab: Lab, is_own: bool) -> dict[str, Any]:
+    notebook = notebook_json(student_cells(lab))
+    with_stored_outputs(lab, notebook, json.loads)
+    if is_own:  # away from the handout, our lab of that number must not judge it
+        comment = tr("The checks are in the folder {checks}", checks=CHECKS)
+        add_set_up(notebook, f'mrlab.exercises.use_checks("handout")  # {comment}')
+        name_cells(notebook)
+    return notebook
+
+
+def _write_checks(lab: Lab, copy: HandedOutLab) -> bool:
+    """Write a lab's folder in mrlab-checks. Returns whether its checks differ from mrlab's own."""
+    for name in lab.settings["solutions"]:
+        if name not in list(lab.cells):
+            warn(
+                tr("{lab}/lab.toml names {name}, which the lesson lacks.", lab=lab.name, name=name)
+            )
+    exercises, cells = _visible_exercises(lab), _cells(lab)
+    source, ours = exported(lab, exercises), installed_lab(lab.number)
+    is_ours = ours == lab or (
+        ours and cells == _cells(ours) and source == exported(ours, _visible_exercises(ours))
+    )
+    is_own = bool(cells) and not is_ours
+    answers = {"own": is_own, "cells": [asdict(cell) for cell in cells]}
+    write_files(copy.folder, {ANSWERS: _json(answers), copy.definitions.name: source.encode()})
+    for exercise in exercises:
+        if _data(copy.exercises[exercise.name]) != _data(exercise):
+            raise InputError(
+                tr(
+                    "{name} can't be handed out, because its cases change when they are written "
+                    "as Python. In exercises.py, give them as text, numbers, lists or dicts.",
+                    name=exercise.name,
+                )
+            )
+    _write_translations(lab, copy)
+    return is_own
+
+
+def _visible_exercises(lab: Lab) -> list[Exercise]:
+    names = [name for name, cell in lab.cells.items() if not cell.written]
+    return [visible(lab, name, name in kept_back(lab)) for name in names]
+
+
+def _cells(lab: Lab) -> list[AnswerCell]:
+    """The answer cells, with only the starter of each whose solution is kept back."""
+    return [
+        _starter_only(cell) if name in kept_back(lab) else cell for name, cell in lab.cells.items()
+    ]
+
+
+def _starter_only(cell: AnswerCell) -> KeptBackCell:
+    if cell.written:
+        return KeptBackCell(cell.name, "", written=True)
+    return KeptBackCell(cell.name, cell.starter, checked=cell.defines)
+
+
+def _data(exercise: Exercise) -> Any:
+    """An exercise as plain values, for comparing. Of a function, it has only whether it is set."""
+    cases = [vars(case) | {"rule": bool(case.rule)} for case in exercise.cases]
+    return plain(vars(exercise) | {"cases": cases, "view": bool(exercise.view)})
+
+
+def _write_translations(lab: Lab, copy: HandedOutLab) -> None:
+    """Write each catalogue with only the passages that the handed-out checks ask for."""
+    asked: list[str] = []
+
+    def note(passage: str) -> str:
+        asked.append(passage)
+        return passage
+
+    for each in [*copy.cells.values(), *copy.exercises.values()]:
+        each.translated(note)
+    for locale in set(LOCALES) - {ENGLISH}:
+        known, catalogue = read_catalogue(lab.folder / f"{locale}.po"), Catalog(charset="utf-8")
+        for passage in filter(known.get, asked):
+            catalogue.add(passage, known[passage])
+        if len(catalogue):
+            with (copy.folder / f"{locale}.po").open("wb") as file:
+                write_po(file, catalogue, width=0, omit_header=True)  # the header has a date
