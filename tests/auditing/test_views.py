@@ -4,7 +4,7 @@ import pytest
 
 import mrlab
 from mrlab.auditing import audit_job
-from mrlab.runner.request import Request
+from mrlab.planning.request import Request
 
 PRICES = mrlab.lines(["a 0.1", "b 2.5", "a 0.2", "a 0.3", "c 7", "b 1"])
 JOB = """
@@ -41,5 +41,5 @@ def sorted_lists(pairs):
 )
 def test_only_what_the_view_keeps_is_compared(reducer, view, found, tmp_path):
     (tmp_path / "job.py").write_text(JOB % reducer)
-    report = audit_job(tmp_path / "job.py", PRICES, "utf-8", Request.of([], {}, {}), view=view)
+    report = audit_job(tmp_path / "job.py", PRICES, Request(), view=view)
     assert [finding.cause for finding in report.findings] == found

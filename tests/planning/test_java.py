@@ -17,6 +17,7 @@ from mrlab.inputs import InputFile
 from mrlab.notebook import magics
 from mrlab.planning.java import plan_java
 from mrlab.planning.javafile import JavaFile, read_java
+from mrlab.planning.request import Request
 from mrlab.result import Result
 from mrlab.result.finished import FinishedJob, FinishedStep
 from mrlab.result.rows import _double
@@ -45,7 +46,7 @@ def shell(tmp_path, monkeypatch):
 
 def java_result(data):
     """What a Java job gives, had it written these bytes."""
-    step = plan_java(JavaFile(Path("J.java"), f"class J {{ {MAIN} }}", "J"), [], {}, {})
+    step = plan_java(JavaFile(Path("J.java"), f"class J {{ {MAIN} }}", "J"), Request(), {}, None)
     return Result(FinishedJob([FinishedStep(step, [], {"part-r-00000": data}, {})], "Hadoop"))
 
 

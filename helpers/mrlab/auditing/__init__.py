@@ -1,6 +1,6 @@
 """`mrlab.audit`: does a job's answer survive the choices that Hadoop is free to make?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from itertools import groupby
 from typing import Any
@@ -21,47 +21,38 @@ from mrlab.host.patching import silence
 from mrlab.inputs import Input, InputFile
 from mrlab.messages import tr
 from mrlab.planning.plan import Step
+from mrlab.planning.request import AUDIT_OPTIONS, Request, takes
 from mrlab.recipes import find_recipe
-from mrlab.runner import find_job, run_job
+from mrlab.runner import find_job, plan_job, run_job
 from mrlab.runner.gather import Reading, gather
-from mrlab.runner.request import GivenFiles, Request
 from mrlab.simulator.settings import read_settings
 
 __all__ = ["audit"]
 
 
-def audit(
-    job: Any,
-    inputs: Any,
-    *,
-    args: Sequence[Any] = (),
-    encoding: str = "utf-8",
-    files: GivenFiles | None = None,
-    jobconf: Mapping[str, Any] | None = None,
-    seed: int = 0,
-) -> Report:
+@takes(AUDIT_OPTIONS)
+def audit(job: Any, inputs: Any, *, request: Request, seed: int = 0) -> Report:
     """Rerun a job under other schedules that Hadoop may choose, and say why its answer changes.
 
     It takes what `mrlab.run` takes. `seed` picks the sample of a big input, and the shuffles.
     The report is true when nothing was found, and `report.findings` lists what was.
     """
-    return audit_job(job, inputs, encoding, Request.of(args, files, jobconf), seed)
+    return audit_job(job, inputs, request, seed)
 
 
 def audit_job(
-    job: Any, inputs: Any, encoding: str, request: Request, seed: int = 0, view: View | None = None
+    job: Any, inputs: Any, request: Request, seed: int = 0, view: View | None = None
 ) -> Report:
     """As `audit`. With an exercise's `view`, answers whose views are equal count as the same."""
     if not isinstance(seed, int):
         raise InputError(tr("The seed is a whole number, not {seed!r}.", seed=seed))
     with silence():
-        steps = request.plan(find_job(job))
-        raw, conf = steps[0].reads_whole_files, steps[0].conf
-        whole = _local(gather(inputs, encoding, find_recipe(job), Reading.WHOLE, raw, conf))
+        steps = plan_job(find_job(job), request)
+        whole = _local(gather(inputs, request.encoding, find_recipe(job), Reading.WHOLE, steps[0]))
         some = sample_with_repeats(whole, steps, seed)
         auditors = _audit(job, some, request, seed, view)
         if _only_fails(auditors):
-            run_job(job, whole, encoding, request)  # raises the job's own error
+            run_job(job, whole, request)  # raises the job's own error
             # So the sample was the cause: it may lack a record that another refers to.
             _check_size(whole)
             some, auditors = whole, _audit(job, whole, request, seed, view)
@@ -89,18 +80,18 @@ def _audit(
     job: Any, inputs: list[InputFile], request: Request, seed: int, view: View | None
 ) -> list[Auditor]:
     if not find_recipe(job):
-        steps = request.plan(find_job(job))
+        steps = plan_job(find_job(job), request)
         for step in steps:
             read_settings(step)  # refuses what the simulator does not model
-        source = JobCode(steps, request.args, request.jobconf)
+        source = JobCode(steps, request.args, request.jobconf or {})
         return [_audit_steps(steps, inputs, source, seed, view)]
     # A recipe may chain jobs, and only a run tells what the later ones are given.
     auditors: list[Auditor] = []
-    finished = run_job(job, inputs, "utf-8", request).steps
+    finished = run_job(job, inputs, request).steps
     for _, group in groupby(finished, lambda each: each.step.program.file):
         done = list(group)
         steps = [each.step for each in done]
-        source = JobCode(steps, [] if auditors else request.args, request.jobconf)
+        source = JobCode(steps, [] if auditors else request.args, request.jobconf or {})
         own_view = view if done[-1] is finished[-1] else None
         auditors.append(_audit_steps(steps, _local(done[0].inputs), source, seed, own_view))
     return auditors
@@ -118,7 +109,7 @@ def _audit_steps(
 
 
 def _only_fails(auditors: list[Auditor]) -> bool:
-    """The job crashes, and no finding says why."""
+    """Whether the job crashes with no finding to say why."""
     return any(
         auditor.usual.failure
         and all(

@@ -11,7 +11,7 @@ ESCAPED = "(?!)" if sys.platform == "win32" else r"\\."
 
 
 def listed(words: list[str]) -> list[str]:
-    """Commas part the paths, unless they are in braces, or a file has them in its name."""
+    """The paths in Hadoop's lists. A comma parts two, unless it is in braces or in a real name."""
     words = [_local(word) for word in words]
     lists = ([word] if os.path.lexists(word) else _cut_at_commas(word) for word in words)
     return [_local(path) for paths in lists for path in paths if path]
@@ -28,11 +28,16 @@ def _cut_at_commas(word: str) -> list[str]:
 
 
 def _local(word: str) -> str:
-    """file:///data is /data, and on Windows file:///C:/data is C:/data."""
+    """The path of a file:// address. On Windows, file:///C:/data is C:/data."""
     return re.sub("^file://(/(?=[A-Za-z]:))?" if sys.platform == "win32" else "^file://", "", word)
 
 
-def expand(pattern: str) -> list[str]:
+def expand(patterns: list[str]) -> list[str]:
+    """The paths that the patterns find. No shell expands them on Windows, or in quotes."""
+    return [path for pattern in patterns for path in _matches(pattern)]
+
+
+def _matches(pattern: str) -> list[str]:
     """The paths that a pattern finds, less hidden ones such as _SUCCESS. A real name is itself."""
     if os.path.lexists(pattern) or pattern.startswith("hdfs://"):
         return [pattern]
@@ -46,7 +51,7 @@ def expand(pattern: str) -> list[str]:
 
 
 def _choices(pattern: str) -> set[str]:
-    """a{1,2} is a1 or a2."""
+    """The patterns that braces stand for: a{1,2} is a1 or a2."""
     for found in re.finditer(rf"{ESCAPED}|\{{([^{{}}]*)}}", pattern):
         if found[1] is not None:
             before, after = pattern[: found.start()], pattern[found.end() :]
@@ -57,6 +62,6 @@ def _choices(pattern: str) -> set[str]:
 
 
 def _as_pythons(pattern: str) -> str:
-    """Hadoop's [^a] is Python's [!a], and its \\* is [*]."""
+    """The pattern for `glob`: Hadoop's [^a] is Python's [!a], and its \\* is [*]."""
     signs = rf"{ESCAPED}|\[\^"
     return re.sub(signs, lambda sign: "[!" if sign[0] == "[^" else glob.escape(sign[0][1]), pattern)

@@ -5,14 +5,14 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import mrlab
-from mrlab.cli.output import show
+from mrlab.cli.arguments import Add
+from mrlab.cli.jobs import add_flags, setting
 from mrlab.cli.paths import expand, listed
 from mrlab.errors import InputError, warn
 from mrlab.messages import deferred, tr
+from mrlab.planning.request import OPTIONS
 
 USAGE = "mrlab streaming -input PATH -output DIR [-mapper COMMAND] [-reducer COMMAND] [options]"
-AUDIT_USAGE = "mrlab audit -input PATH [-mapper COMMAND] [-reducer COMMAND] [options]"
 ABOUT = deferred("""\
 Take a line that starts with `hadoop jar hadoop-streaming.jar`, and start it with
 `mrlab streaming`. Its paths are then local ones. The options may come in any order.""")
@@ -23,7 +23,16 @@ NOT_TAKEN = (
 )
 
 
+def add_to(add: Add) -> None:
+    summary = tr("run plain scripts as a job")
+    parser = add("streaming", streaming, summary, usage=USAGE, epilog=tr(ABOUT))
+    add_options(parser)
+    add_flags(parser, [each for each in OPTIONS if each.name != "output"])  # it has -output
+
+
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add Hadoop Streaming's own options."""
+
     def add(flags: str, metavar: str, about: str, **more: Any) -> None:
         names = flags.split()
         hidden = [f"-{name}" for name in names if name != "-D"]  # Hadoop takes --input too
@@ -32,7 +41,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
             parser.add_argument(*hidden, dest=action.dest, help=argparse.SUPPRESS, **more)
 
     several: dict[str, Any] = {"action": "extend", "nargs": "+", "default": []}
-    repeated: dict[str, Any] = {"action": "append", "default": [], "type": _setting}
+    repeated: dict[str, Any] = {"action": "append", "default": [], "type": setting}
     add("-input", "PATH", tr("a file, a folder or a pattern"), **several)
     add("-output", "DIR", tr("a new folder, or hdfs:// one, for the part files"))
     add("-mapper", "COMMAND", tr('such as "python3 map.py"'))
@@ -56,36 +65,17 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(flag, nargs="?", const="", dest=flag, help=argparse.SUPPRESS)
 
 
-def _setting(text: str) -> tuple[str, str]:
-    name, sign, value = text.partition("=")
-    if not (name and sign):
-        raise argparse.ArgumentTypeError(tr("write NAME=VALUE, not {text!r}", text=text))
-    return name, value
-
-
 def streaming(options: argparse.Namespace, _: list[str]) -> None:
     from mrlab.cli.tables import run_to
 
-    _check(options, ["input", "output"], USAGE)
-    result = run_to(
-        options.output,
-        _job(options),
-        _inputs(options),
-        encoding=options.encoding,
-        engine=options.engine,
-    )
+    check_line(options, ["input", "output"], USAGE)
+    job, inputs = make_job(options), expand(listed(options.input))
+    result = run_to(job, inputs, output=options.output, **options.request)
     _report(result.counters, options.output)
 
 
-def audit(options: argparse.Namespace, _: list[str]) -> int:
-    """It takes the whole line of `mrlab streaming`, and writes nothing to its -output."""
-    _check(options, ["input"], AUDIT_USAGE)
-    report = mrlab.audit(_job(options), _inputs(options), encoding=options.encoding)
-    show([report])
-    return 1 if report.findings else 0
-
-
-def _check(options: argparse.Namespace, needed: list[str], usage: str) -> None:
+def check_line(options: argparse.Namespace, needed: list[str], usage: str) -> None:
+    """Refuse an option that only Hadoop's own command takes, or the lack of a needed one."""
     for flag in NOT_TAKEN:
         if getattr(options, flag) is not None:
             raise InputError(
@@ -102,11 +92,8 @@ def _check(options: argparse.Namespace, needed: list[str], usage: str) -> None:
             )
 
 
-def _inputs(options: argparse.Namespace) -> list[str]:
-    return [path for pattern in listed(options.input) for path in expand(pattern)]
-
-
-def _job(options: argparse.Namespace) -> type:
+def make_job(options: argparse.Namespace) -> type:
+    """The job of the line's commands, files and settings."""
     from mrlab.planning.jobfile import locate
     from mrlab.planning.scripts import scripts_job
 
@@ -138,7 +125,7 @@ def _job(options: argparse.Namespace) -> type:
 
 
 def _missing_mapper(options: argparse.Namespace, jobconf: dict[str, str]) -> str:
-    """Hadoop's own hands on each line with a number as its key, which fails a reducer's command."""
+    """The mapper for a line with none. Hadoop's adds a number as the key, which breaks a script."""
     from mrlab.planning.plan import JAVA_CLASS
     from mrlab.planning.scripts import NO_MAPPER
 
@@ -155,7 +142,7 @@ def _format(name: str | None) -> str | None:
 
 
 def _report(counters: dict[str, dict[str, int]], folder: str) -> None:
-    """As Hadoop's client ends."""
+    """Print the counters and the output's folder, as Hadoop's client does at its end."""
     for group, counts in counters.items():
         rows = [f"\t{name}={count}" for name, count in counts.items()]
         print(group, *rows, sep="\n", file=sys.stderr)

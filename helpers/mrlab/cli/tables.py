@@ -20,7 +20,7 @@ from mrlab.result.rows import text_rows
 _pieces = make_encoder(READABLE, default=repr)
 
 
-def run_to(output: str | None, job: Any, inputs: Any, **options: Any) -> Result:
+def run_to(job: Any, inputs: Any, output: str | None = None, **options: Any) -> Result:
     """Run a job, and put its part files in the folder `output`, if there is one."""
     local = None if is_hdfs(output) else output
     if local:
@@ -39,7 +39,7 @@ def run_to(output: str | None, job: Any, inputs: Any, **options: Any) -> Result:
 
 
 def table(result: Result) -> Iterable[str]:
-    """A result in memory is decoded before any of it is printed."""
+    """The rows to print. A result in memory is decoded first, so that an error prints no row."""
     job = finished(result)
     return list(_rows(job)) if job.steps[-1].is_fetched else _rows(job)
 

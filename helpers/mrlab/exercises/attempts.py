@@ -23,9 +23,9 @@ from mrlab.inputs import lines
 from mrlab.messages import tr
 from mrlab.planning.cells import define_job
 from mrlab.planning.history import SCRIPT_CELL
+from mrlab.planning.request import Request
 from mrlab.planning.scriptcells import define_script
 from mrlab.runner import run
-from mrlab.runner.request import Request
 
 MOST_PRINTED = 4000  # characters from one case
 Echo = Callable[[str], object]
@@ -121,12 +121,12 @@ def _attempt(answer: Any, case: BaseCase) -> Attempt:
 
 
 def _audit(job: Any, case: Case, exercise: Exercise) -> Attempt:
-    view, request = exercise.view, Request.of(**_options(case))
+    view, request = exercise.view, Request(**_options(case))
     example = expected_pairs(exercise.cases[0]) if prints_text(job) else []
     counts = (lambda pairs: plain(view(read_like(example, plain(pairs))))) if view else None
     try:
         with silence():
-            report = audit_job(job, _inputs(case), "utf-8", request, view=counts)
+            report = audit_job(job, _inputs(case), request, view=counts)
     except JobError as error:
         return Attempt(complaint=str(error))
     return Attempt(complaint="\n\n".join(map(str, report.findings)))

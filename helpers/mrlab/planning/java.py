@@ -1,24 +1,22 @@
 """The plan of a Java job. Its main makes the Hadoop jobs, so one step stands for them all."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
-
-from mrjob.compat import translate_jobconf
-from mrjob.conf import combine_jobconfs
+from collections.abc import Mapping
 
 from mrlab.errors import InputError
 from mrlab.messages import tr
 from mrlab.planning.javafile import JavaFile
-from mrlab.planning.plan import NOT_IN_XML, SCHEDULE, Program, Step
-from mrlab.planning.sidefiles import SideFile, SideFiles
+from mrlab.planning.jobconf import settings
+from mrlab.planning.plan import SCHEDULE, Program, Step
+from mrlab.planning.request import Request
+from mrlab.planning.sidefiles import Download, SideFile, SideFiles
 
 # In uber mode tasks share a JVM, so a static field would carry one task's data into the next.
 OWN_JVMS = {"mapreduce.job.ubertask.enable": "false"}
 
 
 def plan_java(
-    file: JavaFile, args: Sequence[str], files: Mapping[str, SideFile], jobconf: Mapping[str, Any]
+    file: JavaFile, request: Request, files: Mapping[str, SideFile], download: Download
 ) -> Step:
     for name in files:
         if not re.fullmatch(r"[\w/.-]+", name, re.ASCII):
@@ -29,32 +27,20 @@ def plan_java(
                     name=name,
                 )
             )
+    side_files = SideFiles(files)
+    side_files.fetch(download)
     program = Program(
         file,
-        list(args),
-        SideFiles(files).files,
+        list(request.args),
+        side_files.files,
         environment={},
         sort_values=False,
         java={},
         overrides=[],
     )
-    return Step(program, 0, {"type": "jar"}, SCHEDULE | OWN_JVMS | settings(jobconf), read_line)
-
-
-def settings(jobconf: Mapping[str, Any]) -> dict[str, str]:
-    """As text, and under their current names."""
-    conf = {translate_jobconf(name, "3"): text for name, text in combine_jobconfs(jobconf).items()}
-    for name, text in conf.items():
-        if found := NOT_IN_XML.search(name + text):
-            raise InputError(
-                tr(
-                    "The setting {name!r} holds {character!r}. Hadoop keeps a job's settings in "
-                    "XML, which can't hold that character. Use a printable one, or a tab.",
-                    name=name,
-                    character=found[0],
-                )
-            )
-    return conf
+    return Step(
+        program, 0, {"type": "jar"}, settings(SCHEDULE, OWN_JVMS, request.jobconf), read_line
+    )
 
 
 def read_line(line: bytes) -> tuple[str, str | None]:

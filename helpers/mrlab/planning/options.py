@@ -12,6 +12,7 @@ from mrlab.errors import InputError
 from mrlab.host.arguments import argparse_translated
 from mrlab.messages import tr
 from mrlab.planning.jobfile import JobFile
+from mrlab.planning.request import with_flags
 from mrlab.planning.sidefiles import SideFiles
 
 # Of mrjob's many options for its own runners, these mean the same here.
@@ -48,7 +49,8 @@ def parse(job_class: Any, args: Sequence[str]) -> Any:
 def _misplaced(error: ValueError) -> str | None:
     """In the terminal, our own options stand among the job's. In Python they don't."""
     unknown = re.escape(tr("unrecognized arguments: %s").partition("%s")[0])
-    if found := re.search(rf"{unknown}(?:.* )?--(encoding|engine)\b", str(error)):
+    ours = "|".join(flag.removeprefix("--") for flag in with_flags())
+    if found := re.search(rf"{unknown}(?:.* )?--({ours})(?![\w-])", str(error)):
         return tr(
             "--{option} is an option of mrlab, not of the job. In Python, take it out of args and "
             'write {option}="..." beside them. In the terminal, put it before --.',

@@ -2,30 +2,29 @@
 
 import re
 import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
-from mrjob.compat import translate_jobconf
-from mrjob.conf import combine_jobconfs
 from mrjob.protocol import PickleProtocol, StandardJSONProtocol, TextProtocol
 
-from mrlab.errors import InputError, JobError, warn
+from mrlab.errors import JobError, warn
 from mrlab.host.jsontext import loads
 from mrlab.keys import KEY_FIELD_PARTITIONER, RANGE_PARTITIONER, is_by_first_item
 from mrlab.messages import tr
 from mrlab.planning import options
 from mrlab.planning.filters import filter_words
+from mrlab.planning.jobconf import check_classes, settings, whole_number
 from mrlab.planning.jobfile import JobFile, with_args
 from mrlab.planning.phases import Phase
+from mrlab.planning.request import Request
 from mrlab.planning.scripts import Scripts
-from mrlab.planning.sidefiles import SideFile, SideFiles, clean_scripts
+from mrlab.planning.sidefiles import Download, SideFile, SideFiles, clean_scripts
 from mrlab.planning.unused_methods import check_names
 from mrlab.task.command import Command
 from mrlab.text import ReadableJSONProtocol
 
-NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 JAVA_CLASS = re.compile(r"aggregate|([a-z]\w*\.){2,}[A-Z]\w*")
 SPLIT_POINTS = "mapreduce.totalorderpartitioner.path"
 ALLOW_PRINT, ALLOW_UNSORTED = "mrlab.allow.print", "mrlab.allow.unsorted"
@@ -128,33 +127,37 @@ class Step:
 
 
 def make_plan(
-    file: JobFile, args: Sequence[str], files: Mapping[str, SideFile], jobconf: Mapping[str, Any]
+    file: JobFile, request: Request, files: Mapping[str, SideFile], download: Download
 ) -> list[Step]:
+    """The job's steps. `files` are the request's, as paths or bytes."""
     with file.blamed():
-        file = with_args(file, args)
+        file = with_args(file, request.args)
     with file.blamed(), file.loaded() as module:
         job_class = getattr(module, file.class_name)
         check_names(job_class, [file.source, *file.helpers_sources()])
-        job = options.parse(job_class, args)
-        program = _program(file, job, SideFiles(files))
+        job = options.parse(job_class, request.args)
+        side_files = SideFiles(files)
+        program = _program(file, job, side_files)
         descriptions = [step.description(index) for index, step in enumerate(job.steps())]
         protocols = [job.internal_protocol() for _ in descriptions[1:]] + [job.output_protocol()]
         steps = [
-            Step(program, i, each, _conf(job, each, jobconf), _reader(protocols[i], each))
+            Step(program, i, each, _conf(job, each, request.jobconf), _reader(protocols[i], each))
             for i, each in enumerate(descriptions)
         ]
         for step in steps:
-            _prepare(step, job)
+            _check(step, job)
+        words = [word for step in steps for each in step.commands.values() for word in each.words]
     if not steps:
         raise JobError(
             tr("{job} has no mapper, reducer or steps(). Check the spelling.", job=file.class_name)
         )
+    side_files.fetch(download)  # once the job is unloaded: this may start a cluster
+    clean_scripts(program.side_files, words)
     return _with_doubts(steps) if program.sort_values else steps
 
 
-def _prepare(step: Step, job: Any) -> None:
-    for command in step.commands.values():
-        clean_scripts(step.program.side_files, command.words)
+def _check(step: Step, job: Any) -> None:
+    check_classes(step.conf, step.program.java)
     if is_by_first_item(step.conf) and isinstance(job.internal_protocol(), PickleProtocol):
         raise JobError(
             tr(
@@ -246,10 +249,12 @@ def _program(file: JobFile, job: Any, side_files: SideFiles) -> Program:
     )
 
 
-def _conf(job: Any, description: dict[str, Any], jobconf: Mapping[str, Any]) -> dict[str, str]:
-    """A step's settings under their current names. Later layers win."""
+def _conf(
+    job: Any, description: dict[str, Any], jobconf: Mapping[str, Any] | None
+) -> dict[str, str]:
+    """A step's settings, from all the places that may give one."""
     partitioner = job.partitioner()
-    layers = [
+    conf = settings(
         SCHEDULE | {"mapreduce.job.reduces": int("reducer" in description)},
         SORT_VALUES if job.sort_values() else {},
         job.jobconf(),
@@ -257,39 +262,10 @@ def _conf(job: Any, description: dict[str, Any], jobconf: Mapping[str, Any]) -> 
         jobconf,
         description.get("jobconf"),
         {"mapred.partitioner.class": partitioner} if partitioner else {},
-    ]
-    conf = {
-        translate_jobconf(name, "3"): value
-        for layer in layers
-        for name, value in combine_jobconfs(layer).items()
-    }
+    )
     chosen = partitioner or conf.get("mapred.partitioner.class") == RANGE_PARTITIONER
     if job.sort_values() and not chosen:
         conf["mapred.partitioner.class"] = KEY_FIELD_PARTITIONER
     for name in ("mapreduce.job.maps", "mapreduce.job.reduces"):
         whole_number(conf, name)
-    for name, value in conf.items():
-        if found := NOT_IN_XML.search(name + value):
-            raise InputError(
-                tr(
-                    "The setting {name!r} holds {character!r}. Hadoop keeps a job's settings in "
-                    "XML, which can't hold that character. Use a printable one, or a tab.",
-                    name=name,
-                    character=found[0],
-                )
-            )
     return conf
-
-
-def whole_number(conf: Mapping[str, str], name: str, default: int = 0, least: int = 0) -> int:
-    text = conf.get(name, str(default)).strip()
-    if not text.isdecimal() or int(text) < least:
-        raise InputError(
-            tr(
-                "{name} must be a whole number from {least} up, not {text!r}.",
-                name=name,
-                least=least,
-                text=text,
-            )
-        )
-    return int(text)

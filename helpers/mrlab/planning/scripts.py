@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import chain, filterfalse
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -18,7 +18,7 @@ from mrlab.host.punctuation import check_punctuation
 from mrlab.messages import tr
 from mrlab.planning.cells import stand_in
 from mrlab.planning.jobfile import JobFile, modules_beside
-from mrlab.planning.sidefiles import path_and_name
+from mrlab.planning.sidefiles import is_remote, path_and_name
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 
@@ -125,12 +125,7 @@ def _absolute(paths: Paths) -> list[str]:
     if isinstance(paths, Mapping):
         raise InputError(tr('Here files are a list, such as ["stop.txt", "data/a.txt#names.txt"].'))
     several = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return [str(p if _is_remote(p) else Path(p).expanduser().absolute()) for p in several]
-
-
-def _is_remote(path: object) -> bool:
-    """The runner fetches such a file, since only it can reach the cluster."""
-    return str(path).startswith("hdfs://")
+    return [str(p if is_remote(p) else Path(p).expanduser().absolute()) for p in several]
 
 
 class Scripts(MRJob):
@@ -154,11 +149,10 @@ class Scripts(MRJob):
         return [MRStep(**commands, jobconf={"mapreduce.job.reduces": 0} if self.MAP_ONLY else {})]
 
     def files(self) -> list[str]:
-        local = filterfalse(_is_remote, self.FILES)
-        return [*local, *(f"{path}#{name}" for name, path in self.unlisted().items())]
+        return [*self.FILES, *(f"{path}#{name}" for name, path in self.unlisted().items())]
 
     def archives(self) -> list[str]:
-        return list(filterfalse(_is_remote, self.ARCHIVES))
+        return list(self.ARCHIVES)  # mrjob's own would take an hdfs:// one for a relative path
 
     @cached_property
     def listed(self) -> dict[str, Path]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,62 +13,45 @@ from mrlab.messages import tr
 from mrlab.planning.java import plan_java
 from mrlab.planning.javafile import JavaFile, names_java, read_java
 from mrlab.planning.jobfile import JobFile, locate
+from mrlab.planning.plan import Step, make_plan
+from mrlab.planning.request import OPTIONS, Request, takes
 from mrlab.recipes import RECIPES, Recipe, find_recipe
 from mrlab.recipes.options import checked_options, review_dictionary, review_language
 from mrlab.result import Result
 from mrlab.result.finished import FinishedJob
-from mrlab.runner.engines import opened, run_steps
+from mrlab.runner.engines import download, opened, run_steps
 from mrlab.runner.gather import Reading, gather
-from mrlab.runner.remote import fetched
-from mrlab.runner.request import GivenFiles, Request
+from mrlab.runner.sidefiles import side_files
 
 if TYPE_CHECKING:
     from mrlab.hadoop.workspace import Workspace
 
 
-def run(
-    job: Any,
-    inputs: Any,
-    *,
-    args: Sequence[Any] = (),
-    encoding: str = "utf-8",
-    engine: str = "sim",
-    files: GivenFiles | None = None,
-    jobconf: Mapping[str, Any] | None = None,
-    output: str | None = None,
-) -> Result:
+@takes(OPTIONS)
+def run(job: Any, inputs: Any, *, request: Request) -> Result:
     """Run a MapReduce job.
 
     job       an MRJob subclass, a file that holds one, mrlab.streaming(...), a .java file, the
               class of a %%java cell, or a recipe: "wordcount", "topn", "topn-counts", "index"
               or "tfidf"
     inputs    a file, a folder, an earlier result, mrlab.lines(...), or a list of these
-    args      the job's own options, such as ["--top", "5"]
-    encoding  that of the input files. An hdfs:// input is read in place, so it must be UTF-8
-    engine    "sim", the simulator, or "hadoop"
-    files     {name: path, bytes, a result or mrlab.lines(...)}, for each task's working folder
-    jobconf   Hadoop settings, such as {"mapreduce.job.reduces": 3}
-    output    on Hadoop, a new hdfs:// folder in which to leave the part files
+    {options}
     """
-    request = Request.of(args, files, jobconf, engine)
-    with opened(engine, output) as space:
-        done = run_job(job, inputs, encoding, request, space)
+    with opened(request) as space:
+        done = run_job(job, inputs, request, space)
     return Result(done)
 
 
-def run_job(
-    job: Any, inputs: Any, encoding: str, request: Request, space: Workspace | None = None
-) -> FinishedJob:
-    """With no workspace, in the simulator."""
-    file = find_job(job)
-    with fetched(request, file, space) as request:
-        if isinstance(file, JavaFile) and space:
-            return _run_java(space, file, inputs, encoding, request)
-        recipe, steps = find_recipe(job), request.plan(file)
+def run_job(job: Any, inputs: Any, request: Request, space: Workspace | None = None) -> FinishedJob:
+    """Plan and run a job once: on the cluster of `space`, or else in the simulator."""
+    file, recipe = find_job(job), find_recipe(job)
+    if isinstance(file, JavaFile) and space:
+        return _run_java(space, file, inputs, request)
+    steps = plan_job(file, request, space)
     options = checked_options(steps[0].program) if recipe else {}
     review_dictionary(steps[0].program)
-    first = steps[0]
-    files = gather(inputs, encoding, recipe, request.reading, first.reads_whole_files, first.conf)
+    reading = Reading.STREAMED if space else Reading.LIMITED
+    files = gather(inputs, request.encoding, recipe, reading, steps[0])
     if "language" in options:
         review_language(options["language"], files)
     done = run_steps(space, steps, files)
@@ -90,23 +73,27 @@ def find_job(job: Any) -> JobFile:
     return read_java(Path(job).expanduser()) if names_java(job) else locate(job)
 
 
-def _run_java(
-    space: Workspace, file: JavaFile, inputs: Any, encoding: str, request: Request
-) -> FinishedJob:
+def plan_job(file: JobFile, request: Request, space: Workspace | None = None) -> list[Step]:
+    """The job's steps, with their side files read."""
+    return make_plan(file, request, side_files(request.files), partial(download, space))
+
+
+def _run_java(space: Workspace, file: JavaFile, inputs: Any, request: Request) -> FinishedJob:
     from mrlab.hadoop.java.submit import run_main
 
-    step = plan_java(file, request.args, request.files, request.jobconf)
-    files = gather(inputs, encoding, None, Reading.STREAMED, conf=step.conf)
+    step = plan_java(file, request, side_files(request.files), partial(download, space))
+    files = gather(inputs, request.encoding, None, Reading.STREAMED, step)
     return run_main(space, file, step, files)
 
 
 def _finish(
     space: Workspace | None, recipe: Recipe, done: FinishedJob, request: Request
 ) -> FinishedJob:
+    """Review a recipe's run, run its second job if it has one, and name its columns."""
     if recipe.review:
         recipe.review(done.steps[0])
     if recipe.sequel:
         job, inputs, files = recipe.sequel(done.steps[-1])
-        steps = replace(request, args=[], files=files).plan(locate(job))
+        steps = plan_job(locate(job), replace(request, args=[], files=files))
         done = replace(done, steps=done.steps + run_steps(space, steps, inputs).steps)
     return replace(done, table=recipe.table)

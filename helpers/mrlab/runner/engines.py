@@ -1,16 +1,18 @@
-"""The engine of one call of `run` or `iterate`."""
+"""What differs between the engines. `space` is a folder on the cluster, or None to simulate."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mrlab import simulator
 from mrlab.errors import InputError
 from mrlab.inputs import Input, InputFile, is_hdfs
 from mrlab.messages import tr
 from mrlab.planning.plan import Step
+from mrlab.planning.request import Request
 from mrlab.result.finished import FinishedJob
 from mrlab.simulator.ranges import with_split_points
 
@@ -19,8 +21,9 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def opened(engine: str, output: Any) -> Iterator[Workspace | None]:
+def opened(request: Request) -> Iterator[Workspace | None]:
     """A folder on the cluster, or None for the simulator."""
+    output = request.output
     if output is not None and not is_hdfs(output):
         raise InputError(
             tr(
@@ -29,7 +32,7 @@ def opened(engine: str, output: Any) -> Iterator[Workspace | None]:
                 output=output,
             )
         )
-    if engine == "hadoop":
+    if request.engine == "hadoop":
         from mrlab.hadoop.workspace import workspace
 
         with workspace(output) as space:
@@ -38,6 +41,15 @@ def opened(engine: str, output: Any) -> Iterator[Workspace | None]:
         raise InputError(tr('The simulator can\'t write to hdfs://. Use engine="hadoop".'))
     else:
         yield None
+
+
+def download(space: Workspace | None, uri: str, copy: Path) -> None:
+    """Copy a side file from HDFS."""
+    if not space:
+        raise InputError(tr('The simulator can\'t read hdfs:// side files. Use engine="hadoop".'))
+    from mrlab.hadoop.targets.base import literal
+
+    space.target.call("hadoop", "fs", "-get", literal(uri), copy.as_uri())
 
 
 def run_steps(space: Workspace | None, steps: list[Step], inputs: Sequence[Input]) -> FinishedJob:

@@ -24,6 +24,7 @@ from mrlab.inputs import (
     whole_file,
 )
 from mrlab.messages import tr
+from mrlab.planning.plan import Step
 from mrlab.recipes import Recipe
 from mrlab.recipes.sheets import is_table
 from mrlab.result import Result, finished
@@ -45,21 +46,19 @@ def gather(
     encoding: str,
     recipe: Recipe | None,
     reading: Reading,
-    whole: bool = False,
-    conf: Mapping[str, Any] | None = None,
+    first: Step | None = None,
 ) -> Sequence[Input]:
-    """A recipe also reads tables, and checks its rows.
+    """The files that a job's `first` step reads. A recipe also reads tables, and checks its rows.
 
-    `whole` is for mapper_raw, whose files are not read as lines. `conf` has the first step's
-    settings, which say what becomes of a folder within a folder.
+    The step's settings say what becomes of a folder within a folder.
     """
     read_result = recipe.read_result if recipe else FinishedStep.as_inputs
-    found = list(_find(inputs, read_result, conf or {}))
+    found = list(_find(inputs, read_result, first.conf if first else {}))
     if not found:
         raise InputError(tr("There is no input: name at least one file or folder."))
     if reading is Reading.LIMITED:
         check_size(each for each in found if not isinstance(each, HdfsInput))
-    if whole:
+    if first and first.reads_whole_files:
         return list(map(_whole, found))
     if reading is Reading.STREAMED:
         found = list(_streamed(found, encoding, recipe))
@@ -75,7 +74,7 @@ def gather(
 def _streamed(
     found: list[Path | Input], encoding: str, recipe: Recipe | None
 ) -> Iterator[Path | Input]:
-    """The files that fit in memory stay paths, and so do those that a recipe reads as tables."""
+    """The inputs, with a `LargeFile` for each path that is too big for memory and is no table."""
     room = IN_MEMORY
     for each in found:
         if isinstance(each, Path) and not (recipe and is_table(each)):

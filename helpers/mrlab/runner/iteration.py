@@ -1,19 +1,18 @@
 """`mrlab.iterate`: run a job again and again, each round on what the last one wrote."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from mrlab.errors import InputError, MrlabError, warn
 from mrlab.host.progress import progress_bar
 from mrlab.messages import tr
-from mrlab.recipes import find_recipe
+from mrlab.planning.request import OPTIONS, Request, takes
 from mrlab.result import Result
 from mrlab.result.finished import FinishedJob
 from mrlab.runner import run_job
 from mrlab.runner.engines import opened
-from mrlab.runner.gather import gather
-from mrlab.runner.request import GivenFiles, Request
 from mrlab.runner.rounds import (
     CounterName,
     FinishedRounds,
@@ -24,6 +23,7 @@ from mrlab.runner.rounds import (
     own_counters,
     uncached,
 )
+from mrlab.runner.sidefiles import side_files
 
 Until = CounterName | Callable[[Result, Result], Any] | None
 
@@ -35,6 +35,7 @@ class _Unstated(int):
 ROUNDS = _Unstated(20)
 
 
+@takes(OPTIONS)
 def iterate(
     job: Any,
     inputs: Any,
@@ -43,11 +44,7 @@ def iterate(
     rounds: int = ROUNDS,
     side_file: str | None = None,
     args: Sequence[Any] | Callable[[Result | None], Sequence[Any]] = (),
-    encoding: str = "utf-8",
-    engine: str = "sim",
-    files: GivenFiles | None = None,
-    jobconf: Mapping[str, Any] | None = None,
-    output: str | None = None,
+    request: Request,
 ) -> IteratedResult:
     """Run a job in rounds. Each round's output is the next round's input.
 
@@ -61,25 +58,24 @@ def iterate(
 
     The rest is as in `mrlab.run`. The result also has `.rounds` and `.converged`.
     """
-    request = Request.of((), files, jobconf, engine)
     _check(until, rounds, side_file, request)
-    # The input is read once.
-    inputs = gather(inputs, encoding, find_recipe(job), request.reading, conf=request.jobconf)
     done: list[FinishedJob] = []
     converged = False
     progress = progress_bar(tr("Rounds"), rounds, unit=tr("round"))
-    with opened(engine, output) as space, progress as bar:
+    with opened(request) as space, progress as bar:
         while len(done) < rounds and not converged:
-            options = args(uncached(done[-1]) if done else None) if callable(args) else args
-            request = Request.of(options, files, jobconf, engine)
+            words = args(uncached(done[-1]) if done else None) if callable(args) else args
+            request = replace(request, args=words)
             with _naming_round(len(done) + 1):
-                done.append(run_job(job, inputs, encoding, request, space))
+                done.append(run_job(job, inputs, request, space))
             _share_side_files(done[0], done[-1])
             converged = _is_met(until, done)
             if side_file is None:
                 inputs = uncached(done[-1])
             else:
-                files = {**request.files, side_file: uncached(done[-1])}
+                inputs = done[0].steps[0].inputs  # as the first round read them
+                files = {**side_files(request.files), side_file: uncached(done[-1])}
+                request = replace(request, files=files)
             bar.update()
         if until is not None and not converged and rounds is ROUNDS:
             raise _not_converged()  # before `output` is written
@@ -91,7 +87,7 @@ def _check(until: Until, rounds: int, side_file: str | None, request: Request) -
         check_test("until", until)
     if not hasattr(rounds, "__index__") or rounds < 1:
         raise InputError(tr("rounds is a whole number from 1 up, not {rounds!r}.", rounds=rounds))
-    if side_file is not None and side_file not in list(request.files):
+    if side_file is not None and side_file not in list(side_files(request.files)):
         raise InputError(
             tr(
                 "side_file is one of the names in files, and {side_file!r} is not. Give the first "
@@ -115,7 +111,7 @@ def _not_converged() -> InputError:
 
 @contextmanager
 def _naming_round(number: int) -> Iterator[None]:
-    """A job that worked once most often fails on its own output, so say which round it was."""
+    """Add the round to an error, since a job that worked once mostly fails on its own output."""
     try:
         yield
     except MrlabError as error:
@@ -130,7 +126,7 @@ def _naming_round(number: int) -> Iterator[None]:
 
 
 def _share_side_files(first: FinishedJob, latest: FinishedJob) -> None:
-    """Each round reads the side files again. Keep one copy of those that have not changed."""
+    """Keep one copy of each side file that has not changed, since each round reads them again."""
     kept, read = (each.steps[0].step.program.side_files for each in (first, latest))
     read.update({name: data for name, data in kept.items() if read.get(name) == data})
 
@@ -156,7 +152,7 @@ def _is_met(until: Until, done: list[FinishedJob]) -> bool:
 
 
 def _verdict(answer: Any) -> bool:
-    """A distance would pass for True, and stop the iteration just when it should go on."""
+    """The answer of `until`, which must be a bool: a distance would pass for True."""
     import numpy as np
 
     if not isinstance(answer, bool | np.bool):

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from mrlab.errors import NotModelledError
 from mrlab.keys import KEY_FIELD_PARTITIONER, RANGE_PARTITIONER
 from mrlab.messages import tr
+from mrlab.planning.jobconf import whole_number
 from mrlab.planning.phases import Phase
-from mrlab.planning.plan import Step, whole_number
+from mrlab.planning.plan import Step
 from mrlab.simulator.keyfields import KeyField, parse_key_fields
 from mrlab.simulator.partition import (
     Partitioner,

@@ -20,8 +20,8 @@ from mrlab.hadoop.workspace import Workspace
 from mrlab.host.folders import write_files
 from mrlab.inputs import Input
 from mrlab.messages import tr
-from mrlab.planning.java import settings
 from mrlab.planning.javafile import JavaFile
+from mrlab.planning.jobconf import settings
 from mrlab.planning.plan import BLOCK_SIZE, Step
 from mrlab.result.finished import FinishedJob, FinishedStep
 from mrlab.result.stored import StoredPart

@@ -1,56 +1,17 @@
-"""What the user asked for, besides the job and its input."""
+"""Whatever the user gave as `files=`, as paths or bytes."""
 
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Any
 
 from mrlab.errors import InputError
 from mrlab.inputs import InputFile
 from mrlab.messages import tr
-from mrlab.planning.classes import check_classes
-from mrlab.planning.jobfile import JobFile
-from mrlab.planning.plan import Step, make_plan
 from mrlab.planning.sidefiles import SideFile
 from mrlab.result import StepResult
-from mrlab.runner.gather import Reading
-
-GivenFiles = Mapping[str, SideFile | InputFile | StepResult]  # what users may pass as files=
 
 
-@dataclass(frozen=True)
-class Request:
-    args: list[str]
-    files: Mapping[str, SideFile]
-    jobconf: Mapping[str, Any]
-    engine: str
-
-    @classmethod
-    def of(
-        cls,
-        args: Sequence[Any],
-        files: GivenFiles | None,
-        jobconf: Mapping[str, Any] | None,
-        engine: str = "sim",
-    ) -> "Request":
-        if isinstance(args, str):
-            raise InputError(tr("args is a list of words, such as {words}.", words=args.split()))
-        if engine not in ("sim", "hadoop"):
-            raise InputError(tr('The engine is "sim" or "hadoop", not {engine!r}.', engine=engine))
-        return cls([str(arg) for arg in args], _side_files(files), jobconf or {}, engine)
-
-    @property
-    def reading(self) -> Reading:
-        return Reading.LIMITED if self.engine == "sim" else Reading.STREAMED
-
-    def plan(self, file: JobFile) -> list[Step]:
-        steps = make_plan(file, self.args, self.files, self.jobconf)
-        for step in steps:
-            check_classes(step)
-        return steps
-
-
-def _side_files(files: Any) -> dict[str, SideFile]:
+def side_files(files: Any) -> dict[str, SideFile]:
     if files is None or isinstance(files, list | tuple) and not files:
         return {}
     if not isinstance(files, Mapping):
