@@ -16,26 +16,31 @@ Then, in that folder:
 
 
 def add_to(add: Add) -> None:
-    summary = tr("create an nbgrader course, keeping any assignments that are there")
+    summary = tr("make a marking folder for nbgrader, keeping any assignments that are there")
     teach = add("teach", _teach, summary, epilog=tr(ROUND))
     teach.add_argument("folder", type=Path, metavar="DIR")
-    teach.add_argument("--private", type=Path, metavar="DIR", help=tr("a folder of your own labs"))
+    about = tr("your course, in place of ours")
+    teach.add_argument("--course", type=Path, metavar="FOLDER", help=about)
+    about = tr("a folder of further labs, such as an exam")
+    teach.add_argument("--private", type=Path, metavar="DIR", help=about)
+    about = tr("mark these assignments by their labs as they are now, and keep a backup")
+    teach.add_argument("--update", nargs="+", default=[], metavar="NN", help=about)
     add_locale(teach)
 
 
 def _teach(options: argparse.Namespace, _: list[str]) -> None:
     from mrlab.errors import MrlabError
 
-    if not (find_spec("nbgrader") and find_spec("jupytext")):
+    if not find_spec("nbgrader"):
         raise MrlabError(
             tr(
-                "Grading needs nbgrader and Jupytext. Install mrlab with its extra, in an "
+                "Grading needs nbgrader. Install mrlab with its extra, in an "
                 "environment that students don't use: pip install '.[grading]'"
             )
         )
     from mrlab.grading.layout import lay_out
 
-    added, kept = lay_out(options.folder, options.private)
+    added, kept = lay_out(options.folder, options.private, options.course, options.update)
     print(
         plural(
             added,
@@ -46,4 +51,5 @@ def _teach(options: argparse.Namespace, _: list[str]) -> None:
     )
     if kept:
         print(plural(kept, "Kept 1 that was there.", "Kept {count} that were there."))
-    print(tr(ROUND))
+    if not options.update:
+        print(tr(ROUND))

@@ -1,1 +1,1 @@
-"""Graded assignments, for nbgrader to release, mark and export. See docs/teaching.md."""
+"""Graded assignments, for nbgrader to release, mark and export."""

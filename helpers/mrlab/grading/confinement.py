@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 from mrlab.errors import MrlabError
-from mrlab.exercises.catalogue import labs_in, public_labs
+from mrlab.exercises.catalogue import course_labs, labs_in
+from mrlab.grading.folder import BACKUP, CONFIG, LABS, Record
 from mrlab.host.folders import bundled, cache_folder
 from mrlab.host.probe import why_not_confined
 from mrlab.host.sandbox import Sandbox, programs
@@ -27,30 +28,34 @@ def is_throwaway() -> bool:
     return os.environ.get(THROWAWAY) == "1"
 
 
-def sandbox_for(course: Path, *more: Path) -> Sandbox:
-    """Python, mrlab and its corpora, without the solutions and cases that come with mrlab."""
+def sandbox_for(root: Path, *more: Path) -> Sandbox:
+    """Python, mrlab and its corpora, without the marking folder and without any course."""
     cache, folders = cache_folder(), programs()
     shown = [*folders, PACKAGE, bundled("data"), cache / "corpora", *cache.glob("jieba-*"), *more]
     installed = [copy for top in folders for copy in top.glob("python*/*-packages/mrlab")]
-    hidden = [course, *(path for package in [PACKAGE, *installed] for path in _secrets(package))]
+    hidden = [
+        root,
+        bundled("notebooks"),
+        *_courses(root),
+        *(lab.folder for course in _courses(root) for lab in labs_in(course)),  # it may be a link
+        *(copy for copy in installed if copy.resolve() != PACKAGE),
+        *PACKAGE.glob("exercises/__pycache__/lab[0-9]*"),  # `git pull` leaves old cases there
+    ]
     return Sandbox(shown, hidden, {VARIABLE: current_locale(), "MRLAB_CACHE": str(cache)})
 
 
-def _secrets(package: Path) -> list[Path]:
-    """The catalogues of the labs translate the answers to their questions."""
-    patterns = [
-        "bundled/notebooks",
-        "exercises/lab[0-9]*",
-        "exercises/__pycache__",
-        "locale/*/labs",
-    ]
-    return [path for pattern in patterns for path in package.glob(pattern)]
+def _courses(root: Path) -> list[Path]:
+    """The marking folder's copies of the labs, and the teacher's folders that they came from."""
+    return [root / LABS, *map(Path, Record.read(root).origins)]
 
 
-def prove_confinement(course: Path) -> None:
+def prove_confinement(root: Path) -> None:
+    """Raise an error unless a confined process fails to read every solution and case."""
     if is_throwaway():
         return
-    labs = public_labs() + labs_in(course / "labs")
-    secrets = [file for lab in labs for file in (lab.source, lab.definitions)]
-    if reason := why_not_confined(sandbox_for(course), [course / "nbgrader_config.py", *secrets]):
+    courses = [*_courses(root), *root.glob(f"{BACKUP}/*/{LABS}")]
+    labs = [*course_labs(), *(lab for course in courses for lab in labs_in(course))]
+    secrets = [root / CONFIG, *(file for lab in labs for file in lab.folder.iterdir())]
+    secrets += [file for course in courses for file in course.glob("*.py")]
+    if reason := why_not_confined(sandbox_for(root), secrets):
         raise MrlabError(tr(REFUSAL, reason=reason, variable=THROWAWAY))

@@ -29,7 +29,7 @@ class Performance:
         )
 
     def verdicts(self, for_student: bool = False) -> dict[str, Verdict]:
-        """For each group. An audit belongs to the group of the case that it ran on."""
+        """The verdict on each group. An audit belongs to the group of the case that it ran on."""
         groups: dict[str, list[TriedCase]] = defaultdict(list)
         for default, trials in (SHOWN, self.shown), (HIDDEN, self.hidden):
             for case, tried in trials:
@@ -41,7 +41,7 @@ class Performance:
         }
 
     def _tell_student(self, trials: list[TriedCase], audits: list[TriedCase]) -> Verdict:
-        """All that an answer gives, prints or raises on a hidden case may repeat its input."""
+        """A verdict with nothing that the answer did on a hidden case: that may show its input."""
         failed = next((case for case, tried in trials if fault(self.exercise, case, tried)), None)
         if failed and self._is_hidden(failed):
             heading = tr("{name} fails on {about}.", name=self.exercise.name, about=failed.about)

@@ -1,5 +1,6 @@
 """The graded edition of a lab, as nbgrader's source: its tasks, solutions and tests."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -8,11 +9,16 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from mrlab.course.editions import notebook_of, read_lab
+from mrlab.course.export import exported
+from mrlab.errors import InputError, warn
 from mrlab.exercises.answers import AnswerCell
-from mrlab.exercises.catalogue import Lab, public_labs
+from mrlab.exercises.catalogue import Lab, installed_lab
 from mrlab.exercises.judge import with_expectation
 from mrlab.exercises.model import BaseCase, Call, Case, Exercise
 from mrlab.exercises.values import is_literal, plain
+from mrlab.grading.marking import OUR_CHECK
+from mrlab.grading.submission import role
+from mrlab.language import in_language_of
 from mrlab.messages import current_locale, deferred, plural, tr
 
 QUESTION_POINTS = 2
@@ -29,12 +35,13 @@ TEST = """\
 ### BEGIN HIDDEN TESTS
 from mrlab.grading.marking import mark
 
-mark("{name}", "{notebook}.ipynb")  # the cases and hidden inputs of labs/{definitions}
+mark("{name}", "{notebook}.ipynb")  # the cases and hidden inputs of labs/{lab}
 ### END HIDDEN TESTS"""
+USE_OURS = 'mrlab.exercises.use_checks("installed")'  # and not those of a handout around it
 
 
 def assignment_name(lab: Lab) -> str:
-    """Not the lab's own name, so that nobody hands in the practice notebook for it."""
+    """Such as assignment-06. With the lab's name, students would hand in the practice notebook."""
     return f"assignment-{lab.number}"
 
 
@@ -44,20 +51,61 @@ def graded_edition(lab: Lab) -> NotebookNode:
         _as(new_markdown_cell(heading), "heading"),
         _as(new_code_cell("import mrlab"), "set-up"),
     ]
-    for (task, _), (_, answer) in pairwise(read_lab(lab.source)):
-        if answer:
-            cells.append(_as(new_markdown_cell(task.source), f"task-{answer.name}"))
-            cells += [_question(answer)] if answer.written else _exercise(lab, answer)
+    for task, answer in _tasks(lab):
+        cells.append(_as(new_markdown_cell(task), f"task-{answer.name}"))
+        cells += [_question(answer)] if answer.written else _exercise(lab, answer)
+    _choose_checks(cells)
     notebook = notebook_of(cells)
     for cell in notebook.cells:  # the id outlives an editor that drops metadata
         cell.id = cell.metadata.nbgrader.grade_id[:64]
-    notebook.metadata.mrlab = from_dict({"lab": lab.source.name, "locale": current_locale()})
+    notebook.metadata.mrlab = from_dict({"lab": lab.name, "locale": current_locale()})
     return notebook
 
 
-def _as(cell: NotebookNode, grade_id: str, **role: Any) -> NotebookNode:
-    roles = {"grade": False, "solution": False, "locked": not role.get("solution"), "task": False}
-    cell.metadata.nbgrader = from_dict(roles | role | {"grade_id": grade_id, "schema_version": 3})
+def revised(notebook: NotebookNode, old: Lab, new: Lab) -> NotebookNode:
+    """An assignment of the old lab, with the new one's checks, tasks and solutions.
+
+    A task or a solution that the teacher has edited in the notebook stays, and so do the points.
+    """
+    if {*old.cells} != {*new.cells} or {*new.cells}.isdisjoint(map(role, notebook.cells)):
+        raise InputError(
+            tr(
+                "{lab} now has other exercises than {name}, so nothing was changed. If nobody has "
+                "handed it in, delete source/{name}, and run this command again.",
+                lab=new.name,
+                name=assignment_name(new),
+            )
+        )
+    with in_language_of(notebook):
+        fresh = {role(cell): cell.source for cell in graded_edition(new).cells}
+        given = {f"task-{answer.name}": task for task, answer in _tasks(old)}
+        given |= {name: old.cell(name).text for name in old.cells}
+    for cell in notebook.cells:
+        name = role(cell)
+        if name in fresh and (name.startswith("check-") or cell.source == given.get(name)):
+            cell.source = fresh[name]
+        elif name in fresh and name in given and cell.source != fresh[name]:
+            warn(tr("The cell {name} stays as you edited it in the assignment.", name=name))
+    _choose_checks(notebook.cells)
+    return notebook
+
+
+def _tasks(lab: Lab) -> Iterator[tuple[str, AnswerCell]]:
+    """Each answer cell, after the text of its task."""
+    pairs = pairwise(read_lab(lab))
+    return ((task.source, answer) for (task, _), (_, answer) in pairs if answer)
+
+
+def _choose_checks(cells: list[NotebookNode]) -> None:
+    if any(cell.source.startswith(OUR_CHECK) for cell in cells):
+        for cell in cells:
+            if role(cell) == "set-up" and USE_OURS not in cell.source:
+                cell.source += f"\n\n{USE_OURS}"
+
+
+def _as(cell: NotebookNode, grade_id: str, **kind: Any) -> NotebookNode:
+    roles = {"grade": False, "solution": False, "locked": not kind.get("solution"), "task": False}
+    cell.metadata.nbgrader = from_dict(roles | kind | {"grade_id": grade_id, "schema_version": 3})
     return cell
 
 
@@ -67,7 +115,7 @@ def _question(answer: AnswerCell) -> NotebookNode:
 
 
 def points_line(exercise: Exercise) -> str:
-    """In every language it starts with the number, which points.py reads."""
+    """The first line of a test. In every language it starts with the number, for points.py."""
     rest = plural(
         1 if exercise.points == 1 else 2,
         "point. Your teacher's tests of {name} go here.",
@@ -83,7 +131,7 @@ def _exercise(lab: Lab, answer: AnswerCell) -> list[NotebookNode]:
         name=name,
         points_line=points_line(exercise),
         notebook=assignment_name(lab),
-        definitions=lab.definitions.name,
+        lab=lab.name,
     )
     return [
         _as(new_code_cell(answer.text), name, solution=True),
@@ -93,12 +141,19 @@ def _exercise(lab: Lab, answer: AnswerCell) -> list[NotebookNode]:
 
 
 def _visible_check(lab: Lab, answer: AnswerCell) -> str:
-    """Students don't have a teacher's own lab, so its cases are written out as data."""
-    if lab.is_public or _students_have(lab.exercise(answer.name)):
-        return f'mrlab.exercises.check("{answer.name}", {answer.defines}, strict=True)'
+    """The code of the student's check. Cases that mrlab does not have are written out as data."""
+    if _is_installed(lab, answer.name):
+        return f'{OUR_CHECK}"{answer.name}", {answer.defines}, strict=True)'
     exercise = lab.exercise(answer.name)
     arguments = [list(case.input) for case in exercise.cases if isinstance(case, Call)]
     if exercise.view or not is_literal(arguments):  # as data, they would make another check
+        warn(
+            tr(
+                "{name} gets no check in the assignment, since it has a view, or an argument that "
+                "is not a literal. It is marked as usual.",
+                name=answer.name,
+            )
+        )
         return "# " + tr(
             "Try {name} on the task's example, in a cell of your own.", name=answer.defines
         )
@@ -120,15 +175,21 @@ def _visible_check(lab: Lab, answer: AnswerCell) -> str:
     )
 
 
-def _students_have(exercise: Exercise) -> bool:
-    """Whether it comes from a course's copy of our lab, and still has the cases of our check."""
+def _is_installed(lab: Lab, name: str) -> bool:
+    """Whether the course that comes with mrlab has the same check for this exercise."""
+    ours = installed_lab(lab.number)
+    try:
+        return bool(ours and _demands(ours, name) == _demands(lab, name))
+    except InputError:  # ours lacks the exercise, or a rule can't be compared
+        return False
 
-    def demands(each: Exercise) -> list[Any]:  # a rule is another object in each copy
-        cases = [replace(case, rule=None, group="") for case in each.cases]
-        return [cases, each.ordered, each.audit]
 
-    ours = [lab.exercise(exercise.name) for lab in public_labs() if exercise.name in lab.cells]
-    return demands(exercise) in map(demands, ours)
+def _demands(lab: Lab, name: str) -> list[Any]:
+    """All that decides what an exercise's check says."""
+    texts = [(case.about, case.tip) for case in lab.exercise(name).cases]
+    cases = [replace(case, group="") for case in lab.exercises[name].cases]
+    shown = replace(lab.exercises[name], cases=cases, hidden=(), hints=(), points=0)
+    return [texts, lab.cells[name].text, exported(lab, [shown])]
 
 
 def _literal(case: BaseCase) -> str:

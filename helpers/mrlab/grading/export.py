@@ -11,7 +11,7 @@ from nbgrader.api import MissingEntry
 from nbgrader.plugins import ExportPlugin
 
 from mrlab.errors import InputError
-from mrlab.grading.points import lab_digest, lab_of
+from mrlab.grading.folder import lab_of, marks_digest
 from mrlab.grading.submission import check_belongs, digest, read_notebook, role
 from mrlab.host.folders import whole_file
 from mrlab.messages import tr
@@ -99,7 +99,7 @@ def _marks(gradebook: Any, course: Any, assignment: Any, student: str) -> dict[s
 
 
 def _marked(source: Path, submitted: Path, graded: Path) -> NotebookNode:
-    """The graded notebook. Raises the reason if its marks can't be used."""
+    """The graded notebook. It raises the reason if its marks can't be used."""
     if not submitted.is_file():
         if others := ", ".join(_notebooks(submitted.parent)):
             raise InputError(
@@ -128,7 +128,7 @@ def _notes(marked: NotebookNode, submitted: Any, course: Any) -> Iterator[str]:
     if record and _is_outdated(marked, submitted, Path(course.root)):
         yield tr("The cases or points have changed since it was graded. Autograde it with --force.")
     for grade in sorted(submitted.grades, key=lambda grade: grade.name):
-        if grade.manual_score is None:  # the first release kept a list, with no test named
+        if grade.manual_score is None:  # the gradebooks of format 1 do not flag these notes
             start = grade.name.removeprefix("test-") + " "
             yield from (note for note in record.get("notes", []) if note.startswith(start))
         if grade.needs_manual_grade and grade.manual_score is not None:
@@ -143,8 +143,7 @@ def _notes(marked: NotebookNode, submitted: Any, course: Any) -> Iterator[str]:
 
 def _is_outdated(marked: NotebookNode, submitted: Any, course: Path) -> bool:
     then = {role(cell): cell.metadata.get("nbgrader", {}).get("points") for cell in marked.cells}
-    now = lab_digest(lab_of(marked, course))
-    return marked.metadata.mrlab.get("cases", now) != now or any(
+    return marked.metadata.mrlab.cases != marks_digest(lab_of(marked, course)) or any(
         then.get(grade.name) != grade.max_score for grade in submitted.grades
     )
 
@@ -155,11 +154,11 @@ def _notebooks(folder: Path) -> list[str]:
 
 
 def _field(value: Any) -> Any:
-    """A sum of points, such as 0.4 + 0.8, has a rounding error in its last digit."""
+    """A value for the table. A sum of points, such as 0.4 + 0.8, loses its rounding error."""
     return round(value, 9) if isinstance(value, float) else _as_text(value)
 
 
 def _as_text(value: Any) -> Any:
-    """Students choose their files' names, and a spreadsheet would run one that is a formula."""
+    """The value, quoted if a spreadsheet would run it. Students choose their files' names."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if is_formula else value

@@ -6,17 +6,13 @@ from typing import Any
 
 from nbconvert.exporters import HTMLExporter
 from nbformat import NotebookNode
-from nbformat.v4 import new_output
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool
 
-from mrlab.exercises.verdicts import SHOWN
 from mrlab.grading.files import remove_copies
 from mrlab.grading.handouts import Processed, course_of, folder_of, students_files
 from mrlab.grading.marking import DETAILS, NOTE
 from mrlab.grading.submission import role
-from mrlab.language import in_language_of
-from mrlab.messages import tr
 
 UNNAMED = re.compile(r'(<li><a href="#(?:test-)?([\w-]+)">)[^<]*(</a> \()')  # a line with a score
 FOR_THE_EXCHANGE = [Path("timestamp.txt"), Path("submission_secret.txt")]
@@ -37,21 +33,11 @@ class StudentsView(NbGraderPreprocessor):
         withheld = {NOTE} if self.show_hidden else {NOTE, DETAILS}
         for test in (cell for cell in nb.cells if role(cell).startswith("test-")):
             test.outputs = [o for o in test.outputs if withheld.isdisjoint(o.get("metadata", {}))]
-            if not (self.show_hidden or nb.metadata.mrlab.get("details_apart")):
-                with in_language_of(nb):
-                    test.outputs = [new_output("stream", text=_headings(test))]
         return nb, resources
 
 
-def _headings(test: NotebookNode) -> str:
-    """Of a test that an earlier mrlab ran, which wrote one report for teacher and student."""
-    starts = [*(tr(state, details="") for state in SHOWN.values()), tr("Tip: {tip}", tip="")]
-    report = "\n".join(output.get("text") or output.get("evalue", "") for output in test.outputs)
-    return "\n".join(line for line in report.splitlines() if line.startswith(tuple(starts)))
-
-
 class FeedbackWithNames(HTMLExporter):
-    """nbgrader's list of scores calls every line "Test cell" or "Written response"."""
+    """A page whose list of scores names each exercise. nbgrader calls each one "Test cell"."""
 
     def from_notebook_node(self, nb: NotebookNode, resources: Any = None, **more: Any) -> Any:
         page, resources = super().from_notebook_node(nb, resources, **more)

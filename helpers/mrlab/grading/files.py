@@ -4,9 +4,9 @@ import filecmp
 import shutil
 from collections.abc import Collection
 from pathlib import Path
-from tempfile import mkdtemp
 
 from mrlab.errors import InputError
+from mrlab.exercises.catalogue import LITTER
 from mrlab.messages import deferred, tr
 from mrlab.planning.cellfiles import written_by_a_cell
 
@@ -19,10 +19,10 @@ FROM_A_CELL = deferred(
 
 
 def data_files(folder: Path) -> list[Path]:
-    """Relative to the folder: all but notebooks, hidden files, bytecode and what cells wrote."""
+    """The folder's files as relative paths, without notebooks, litter and what cells wrote."""
     found = []
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name == "__pycache__" or path.suffix == ".ipynb":
+        if LITTER.fullmatch(path.name) or path.suffix == ".ipynb":
             continue
         if path.is_dir():
             found += [path.name / inner for inner in data_files(path)]
@@ -32,7 +32,7 @@ def data_files(folder: Path) -> list[Path]:
 
 
 def listed_files(folder: Path) -> list[Path]:
-    """Relative to the folder. Each line of its list names a file or a folder in it."""
+    """The files that the folder's list names, as relative paths. A line may name a folder."""
     found = []
     for name in _lines(folder / LIST):
         if name.anchor or ".." in name.parts or not (folder / name).exists():
@@ -53,7 +53,7 @@ def _lines(file: Path) -> list[Path]:
 
 
 def remove_copies(origin: Path, folder: Path, keep: Collection[Path]) -> list[Path]:
-    """nbgrader copies every file of `origin` to `folder`. Returns those that are removed again."""
+    """Remove the files that nbgrader copied from `origin` to `folder`, and return their names."""
     removed = []
     for path in sorted(folder.rglob("*"), reverse=True):  # a folder comes after what is in it
         name = path.relative_to(folder)
@@ -74,25 +74,3 @@ def copy_data(source: Path, target: Path, names: list[Path] | None = None) -> No
     for name in data_files(source) if names is None else names:
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source / name, target / name)
-
-
-def remove_job_files(folder: Path, to: Path | None = None) -> list[Path]:
-    """Remove what %%job cells wrote, and its bytecode. Returns the former.
-
-    Files that may have been edited are not deleted, but moved `to` another folder.
-    """
-    files = [path for path in folder.rglob("*") if path.is_file()]
-    jobs = list(filter(written_by_a_cell, files))
-    stems = {job.stem for job in jobs}
-    compiled = [
-        path
-        for path in files
-        if path.suffix == ".pyc"
-        and (path.parent.name == "__pycache__" or path.name.partition(".")[0] in stems)
-    ]
-    if to and jobs:
-        to.mkdir(exist_ok=True)
-        copy_data(folder, Path(mkdtemp(dir=to)), [job.relative_to(folder) for job in jobs])
-    for path in {*jobs, *compiled}:
-        path.unlink()
-    return jobs

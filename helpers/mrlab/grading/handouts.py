@@ -8,7 +8,8 @@ from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 
 from mrlab.errors import MrlabError
 from mrlab.grading.files import LIST, data_files, listed_files, remove_copies
-from mrlab.grading.points import follow_edited_points, lab_of
+from mrlab.grading.folder import lab_of
+from mrlab.grading.points import follow_edited_points
 from mrlab.grading.submission import answer_cell, read_notebook
 from mrlab.language import in_language_of
 from mrlab.messages import tr
@@ -17,7 +18,7 @@ Processed = tuple[NotebookNode, Any]  # a notebook or a cell, and nbconvert's re
 
 
 def course_of(step: Any) -> Any:
-    """A step's parent is an exporter, whose parent is the converter."""
+    """nbgrader's CourseDirectory. A step's parent is an exporter, whose parent is the converter."""
     return step.parent.parent.coursedir
 
 
@@ -29,7 +30,7 @@ def folder_of(step: Any, directory: str, resources: Any, student: str | None = N
 
 
 def students_files(step: Any, resources: Any) -> list[Path]:
-    """Those of the source that are listed, or that the release holds from an earlier mrlab."""
+    """The files of an assignment's source that students have: those listed or in the release."""
     course = course_of(step)
     source = folder_of(step, course.source_directory, resources, ".")
     release = folder_of(step, course.release_directory, resources, ".")
@@ -38,7 +39,7 @@ def students_files(step: Any, resources: Any) -> list[Path]:
 
 
 class WithholdFiles(NbGraderPreprocessor):
-    """nbgrader hands out all that lies beside the source notebook, and it may be a solution."""
+    """Keep unlisted files out of the release. nbgrader hands out all, even a solution's file."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
         course, names = course_of(self), resources["nbgrader"]
@@ -67,7 +68,7 @@ def _is_ours(notebook: Path) -> bool:
 
 
 class HandOutStarters(ClearSolutions):
-    """nbgrader's own stub would drop a starter's lines."""
+    """Put each starter in place of its solution. nbgrader's own stub would drop its lines."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
         if "mrlab" not in nb.metadata:

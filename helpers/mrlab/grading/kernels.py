@@ -9,7 +9,7 @@ from mrlab.grading.confinement import sandbox_for
 
 
 class ConfinedKernel(AsyncKernelManager):
-    """It has no network, so nbgrader reaches it through sockets in its scratch folder."""
+    """A kernel with no network, which nbgrader reaches through sockets in its scratch folder."""
 
     def __init__(self, course: Path, folder: Path, scratch: Path, **options: Any) -> None:
         super().__init__(**options)

@@ -16,6 +16,7 @@ from mrlab.exercises.catalogue import Lab
 from mrlab.exercises.judge import is_untouched, with_expectation
 from mrlab.exercises.verdicts import AnswerError, Verdict, not_tried
 from mrlab.grading.credit import Performance
+from mrlab.grading.folder import CONFIG, lab_of
 from mrlab.grading.replay import Order, Replay
 from mrlab.language import in_language_of
 from mrlab.messages import tr
@@ -24,6 +25,7 @@ ROUNDS = 3  # for cells that need later ones
 SETTINGS = "MRLAB_GRADING"  # from nbgrader_config.py to the kernel
 NOTE = "mrlab_note"  # in the metadata of an output that the teacher should read
 DETAILS = "mrlab_details"  # in that of the report that shows hidden cases whole
+OUR_CHECK = "mrlab.exercises.check("  # starts a check that has the installed course's cases
 LACKING = re.compile(r"\b(?:ModuleNotFoundError|FileNotFoundError)\b.{,200}")
 
 
@@ -52,9 +54,9 @@ class Code(NamedTuple):
 
 
 def mark(name: str, notebook_name: str) -> float | None:
-    """As nbgrader reads a test: an error earns no points, a number that many, and None all."""
+    """Mark one answer. To nbgrader, an error is no points, a number that many, and None all."""
     notebook = json.loads(Path(notebook_name).read_bytes())  # nbformat takes seconds to import
-    lab = Lab(_course_folder() / "labs" / notebook["metadata"]["mrlab"]["lab"])
+    lab = lab_of(notebook, _marking_folder())
     settings = MarkingOptions(confined=False)  # outside autograde, this kernel runs the cells too
     if SETTINGS in os.environ:
         settings = MarkingOptions(*json.loads(os.environ[SETTINGS]))
@@ -83,7 +85,7 @@ def mark_answer(lab: Lab, name: str, notebook: Any, settings: MarkingOptions) ->
         for each in (exercise.cases, exercise.hidden)
     )
     exercise = replace(exercise, cases=cases, hidden=hidden)
-    course = lab.source.parents[1] if settings.confined else None
+    course = lab.folder.parents[1] if settings.confined else None
     replay = Replay(exercise, cell.defines, settings.seconds, settings.megabytes, course)
     done = _perform(replay, code, cell.is_job)
     if is_starter and not done.passes_the_check():
@@ -92,7 +94,8 @@ def mark_answer(lab: Lab, name: str, notebook: Any, settings: MarkingOptions) ->
     untold = {group: each for group, each in done.verdicts().items() if each != told[group]}
     details = tr("The hidden cases in full:\n\n{report}", report=_report(untold)) if untold else ""
     passed = name in notebook["metadata"]["mrlab"].get("passed", [])
-    notes = [] if share == 1 else list(_doubts(done, lab, passed, bool(replay.left_out)))
+    doubts = _doubts(done, passed, _check_has_rules(name, notebook), bool(replay.left_out))
+    notes = [] if share == 1 else list(doubts)
     earned = share if settings.partial_credit or share == 1 else 0
     return Mark(earned, _report(told), notes, details)
 
@@ -105,7 +108,7 @@ def _report(verdicts: dict[str, Verdict]) -> str:
 
 
 def _perform(replay: Replay, code: Code, is_job: bool) -> Performance:
-    """An answer that is right by itself needs no other cell. Any other is tried in its notebook."""
+    """The answer's best run: alone, or else among the other cells of its notebook."""
     tries: list[Performance] = []
 
     def run(before: list[str], after: list[str], rounds: int = 1) -> Performance:
@@ -124,13 +127,19 @@ def _perform(replay: Replay, code: Code, is_job: bool) -> Performance:
     return max(tries, key=lambda each: (each.passes_the_check(), each.share()))
 
 
-def _doubts(done: Performance, lab: Lab, passed: bool, left_out: bool) -> Iterator[str]:
+def _check_has_rules(name: str, notebook: Any) -> bool:
+    """Whether the student's check tries rules. One whose cases are written out does not."""
+    checks = [cell["source"] for cell in notebook["cells"] if _role(cell) == f"check-{name}"]
+    return any("".join(check).startswith(OUR_CHECK) for check in checks)
+
+
+def _doubts(done: Performance, passed: bool, has_rules: bool, left_out: bool) -> Iterator[str]:
     """Why the points that an answer lost may not be its own fault."""
     name = done.exercise.name
-    unseen = done.hidden if lab.is_public else done.shown + done.hidden
+    unseen = done.hidden if has_rules else done.shown + done.hidden
     if stopped := done.ended(Ending.UNFINISHED):
         yield tr("{name} did not finish. {error}", name=name, error=stopped.error)
-    elif (done.passes_the_check() or not lab.is_public) and done.breaks_only_rules(unseen):
+    elif (done.passes_the_check() or not has_rules) and done.breaks_only_rules(unseen):
         yield tr(
             "{name} gives the right output, but breaks a rule where the check does not try it.",
             name=name,
@@ -170,8 +179,8 @@ def _code_around(name: str, cells: list[Any]) -> Code:
     return code
 
 
-def _course_folder() -> Path:
+def _marking_folder() -> Path:
     for folder in Path.cwd().parents:
-        if (folder / "nbgrader_config.py").is_file():
+        if (folder / CONFIG).is_file():
             return folder
     raise InputError(tr("This test runs only inside a course folder that `mrlab teach` made."))

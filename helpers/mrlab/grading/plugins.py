@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,12 +17,13 @@ from nbgrader.preprocessors import ClearSolutions, Execute, NbGraderPreprocessor
 from nbgrader.utils import compute_checksum, is_grade, is_solution, setenv
 from traitlets import Bool, Float, Integer
 
-from mrlab.errors import MrlabError, warn
+from mrlab.errors import MrlabError
 from mrlab.exercises.verdicts import AnswerError
 from mrlab.grading.confinement import is_throwaway, prove_confinement
 from mrlab.grading.export import ExportWithReasons
 from mrlab.grading.feedback import FeedbackWithNames, StudentsView
-from mrlab.grading.files import copy_data, remove_job_files
+from mrlab.grading.files import copy_data
+from mrlab.grading.folder import lab_of, marks_digest
 from mrlab.grading.handouts import (
     HandOutStarters,
     Processed,
@@ -32,19 +34,19 @@ from mrlab.grading.handouts import (
 )
 from mrlab.grading.kernels import ConfinedKernel
 from mrlab.grading.marking import NOTE, SETTINGS, MarkingOptions
-from mrlab.grading.points import follow_edited_points, lab_digest, lab_of
+from mrlab.grading.migration import open_folder
+from mrlab.grading.points import follow_edited_points
 from mrlab.grading.submission import add_note, digest, read_notebook, restore, role
 from mrlab.host.patching import swapped
 from mrlab.language import choose_locale, in_language_of
 from mrlab.messages import tr
 
-WITHDRAWN = "withdrawn"
-
 
 def configure(c: Any, locale: str | None = None) -> None:
-    """Call this in nbgrader_config.py. `locale` is the language of the teacher's own messages."""
+    """Add our steps, from nbgrader_config.py. `locale` is the teacher's own language."""
     if locale:
         choose_locale(locale)
+    _open(c.CourseDirectory)
     ours = {ClearSolutions: HandOutStarters, Execute: RunTests}
     generate = GenerateAssignment.preprocessors.default()
     c.GenerateAssignment.preprocessors = [WithholdFiles, *(ours.get(s, s) for s in generate)]
@@ -58,22 +60,15 @@ def configure(c: Any, locale: str | None = None) -> None:
     c.GenerateFeedback.exporter_class = FeedbackWithNames
     c.GenerateFeedback.force = True  # or a page would keep the marks that it was first made with
     c.ExportApp.plugin_class = ExportWithReasons
-    _clear_old_release(c.CourseDirectory)
 
 
-def _clear_old_release(settings: Any) -> None:
-    """An earlier mrlab let these files through, and nbgrader does not generate a release twice."""
-    if root := settings.get("root"):
-        release = Path(root, settings.get("release_directory", "release"))
-        for path in remove_job_files(release, to=Path(root, WITHDRAWN)):
-            warn(
-                tr(
-                    "{path} held a solution, and was moved to {folder}. "
-                    "Students may have a copy of it.",
-                    path=path,
-                    folder=Path(root, WITHDRAWN),
-                )
-            )
+def _open(settings: Any) -> None:
+    """Open the marking folder, or end the program: nbgrader would go on after a mere error."""
+    root = Path(settings.get("root", "."))
+    try:
+        open_folder(root, settings.get("release_directory", "release"))
+    except Exception as error:
+        sys.exit(tr("Nothing was done in {folder}. {reason}", folder=root, reason=error))
 
 
 def _refuse(converter: Any, reason: str) -> NoReturn:
@@ -82,9 +77,9 @@ def _refuse(converter: Any, reason: str) -> NoReturn:
 
 
 class NotConfigured(NotebookExporter):
-    """nbgrader goes on after an error in nbgrader_config.py, and so with none of our steps.
+    """An exporter that refuses to work. nbgrader_config.json names it, and `configure` replaces it.
 
-    A course's nbgrader_config.json names this exporter, which only `configure` replaces.
+    Without it, nbgrader would go on after an error in nbgrader_config.py, with none of our steps.
     """
 
     def __init__(self, parent: Any, **_: Any) -> None:
@@ -92,7 +87,7 @@ class NotConfigured(NotebookExporter):
 
 
 class ProvenExporter(NotebookExporter):
-    """nbgrader makes it once for a run, before it removes or marks anything."""
+    """An exporter that first proves the confinement, before nbgrader removes or marks anything."""
 
     def __init__(self, parent: Any, **options: Any) -> None:
         super().__init__(parent=parent, **options)
@@ -119,13 +114,13 @@ class Restore(NbGraderPreprocessor):
             _save_points(follow_edited_points(source, lab), resources["nbgrader"])
             restored = restore(nb, source)
         restored.metadata.mrlab.submitted = digest(Path(resources["metadata"]["path"], file))
-        restored.metadata.mrlab.details_apart = True  # see feedback.py
-        restored.metadata.mrlab.cases = lab_digest(lab)
+        restored.metadata.mrlab.lab = lab.name
+        restored.metadata.mrlab.cases = marks_digest(lab)
         return restored, resources
 
 
 def _save_points(tests: list[NotebookNode], names: dict[str, str]) -> None:
-    """nbgrader takes a test from its gradebook, and its checksum covers the points."""
+    """Put changed points into the gradebook, from which nbgrader takes each test and checksum."""
     with Gradebook(names["db_url"]) as gradebook:
         for test in tests:
             where = role(test), names["notebook"], names["assignment"]
@@ -173,7 +168,7 @@ class RunTests(Execute):
         return nb, resources
 
     def _run_every_cell(self, nb: NotebookNode, resources: Any) -> Processed:
-        """As nbgrader does, but in a copy of the folder, since nbgrader writes there afterwards."""
+        """Run a plain assignment confined, in a copy of the folder that nbgrader then writes to."""
         if is_throwaway():
             return super().preprocess(nb, resources)  # type: ignore[no-any-return]
         with TemporaryDirectory(ignore_cleanup_errors=True) as top:
@@ -205,7 +200,7 @@ def _settle(test: NotebookNode) -> list[str]:
 
 
 class FlagNotes(NbGraderPreprocessor):
-    """The Formgrader then lists these tests, until the teacher gives points or resolves them."""
+    """Flag each test that has a note, so that the Formgrader lists it until it is resolved."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Processed:
         names = resources["nbgrader"]

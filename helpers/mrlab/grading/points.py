@@ -1,8 +1,6 @@
-"""An exercise's points may be edited in labs/labNN.py, after its assignment was created."""
+"""Follow the points in a lab's exercises.py, which may be edited after its assignment was made."""
 
-import hashlib
 import re
-from pathlib import Path
 
 from nbformat import NotebookNode
 
@@ -13,12 +11,8 @@ from mrlab.grading.submission import role
 LAID_OUT = re.compile(r"\A# ([\d.]+) .*")  # a test starts with the points that it was made with
 
 
-def lab_of(notebook: NotebookNode, course: Path) -> Lab:
-    return Lab(course / "labs" / notebook.metadata.mrlab.lab)
-
-
 def follow_edited_points(notebook: NotebookNode, lab: Lab) -> list[NotebookNode]:
-    """Returns the tests. Points that were changed only in nbgrader's toolbar stay as they are."""
+    """Give the tests the lab's points, and return them. Points set only in the toolbar stay."""
     names = {f"test-{name}": name for name, cell in lab.cells.items() if not cell.written}
     tests = [cell for cell in notebook.cells if role(cell) in names]
     for test in tests:
@@ -27,9 +21,3 @@ def follow_edited_points(notebook: NotebookNode, lab: Lab) -> list[NotebookNode]
             test.metadata.nbgrader.points = exercise.points
             test.source = points_line(exercise) + test.source[first.end() :]
     return tests
-
-
-def lab_digest(lab: Lab) -> str:
-    """It changes with the lab's points, cases and solutions."""
-    files = [file for file in (lab.source, lab.definitions) if file.is_file()]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -33,7 +33,7 @@ OTHER_CELLS_SHARE = 0.25  # of an answer's time, for each cell that is run befor
 
 
 class Order(NamedTuple):
-    """In which a student may have run the cells."""
+    """An order in which a student may have run the cells."""
 
     before: list[str]
     answer: str
@@ -49,6 +49,8 @@ class Order(NamedTuple):
 
 @dataclass
 class Replay:
+    """Runs the answers to one exercise, each in a new process and within the limits."""
+
     exercise: Exercise
     defines: str
     seconds: float
@@ -82,7 +84,7 @@ class Replay:
                 yield candidate, hidden
 
     def _follow(self, candidate: Candidate, order: Order, hidden: Path) -> list[Attempt]:
-        """Nothing, if another cell than the answer did not finish. It is left out from then on."""
+        """The attempts, or none if another cell did not finish. That is left out from then on."""
         exercise = self.exercise
         shown = len(exercise.cases) + len(exercise.audited)
         count = shown + len(exercise.hidden)

@@ -81,13 +81,13 @@ def restore(submitted: NotebookNode, source: NotebookNode) -> NotebookNode:
 
 
 def add_note(notebook: NotebookNode, test: str, note: str) -> None:
-    """Something that the teacher should read before using a test's points."""
+    """Record something that the teacher should read before using a test's points."""
     notes = notebook.metadata.mrlab.to_check
     notes[test] = [*notes.get(test, []), note]
 
 
 def _passed_checks(cells: list[NotebookNode]) -> list[str]:
-    """A check prints its verdict if it is "Correct", and else raises. This earns no points."""
+    """The exercises whose saved check printed and did not raise. That earns no points."""
     return [
         role(cell).removeprefix("check-")
         for cell in cells
@@ -153,9 +153,9 @@ def _with_own_cells(
     places: dict[int, str],
     given: dict[str, str],
 ) -> list[NotebookNode]:
-    """A cell that the student added stays above the cell that it was above.
+    """The assignment's cells, and each that the student added, above the cell that it was above.
 
-    So does a given cell to which the student added code, such as an import in the first.
+    A given cell to which the student added code, such as an import, counts as added too.
     """
     above: dict[str, list[NotebookNode]] = defaultdict(list)
     waiting: list[NotebookNode] = []

@@ -20,7 +20,7 @@ SCRIPT = """\
 import json, os, socket, sys
 from pathlib import Path
 
-secrets, outside, listeners, parent, variable = json.loads(sys.argv[1])
+secrets, outside, listeners, parent, variable = json.load(sys.stdin)
 
 def works(action, *arguments):
     try:
@@ -47,7 +47,7 @@ print(json.dumps(found))
 
 
 def why_not_confined(sandbox: Sandbox, secrets: Sequence[Path] = ()) -> str:
-    """Empty if the sandbox holds, and keeps these files from being read."""
+    """Why the sandbox does not hold, or lets one of these files be read. Empty if all is well."""
     if sys.platform != "linux":
         return tr("This system is not Linux.")
     try:
@@ -75,10 +75,17 @@ def _reached(sandbox: Sandbox, secrets: Sequence[Path]) -> list[str]:
             os.getpid(),
             SECRET,
         ]
-        command = sandbox.command([sys.executable, "-I", "-c", SCRIPT, json.dumps(order)], own, own)
+        command = sandbox.command([sys.executable, "-I", "-c", SCRIPT], own, own)
         with swapped(os, "environ", os.environ | {SECRET: "probe"}):
             variables = sandbox.variables
-        done = subprocess.run(command, env=variables, capture_output=True, text=True, check=True)
+        done = subprocess.run(
+            command,
+            input=json.dumps(order),
+            env=variables,
+            capture_output=True,
+            text=True,
+            check=True,
+        )
         called, _, _ = select.select(listeners.values(), [], [], 0)
         heard = [name for name, listener in listeners.items() if listener in called]
         return [*json.loads(done.stdout), *heard, *([str(written)] if written.exists() else [])]

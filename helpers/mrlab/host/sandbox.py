@@ -34,7 +34,7 @@ def programs() -> list[Path]:
 
 @dataclass(frozen=True)
 class Sandbox:
-    """Where a shown and a hidden path hold one another, the inner one counts."""
+    """What a process may see. Where a shown and a hidden path nest, the inner one counts."""
 
     shown: Sequence[Path]  # to read
     hidden: Sequence[Path] = ()
@@ -48,7 +48,7 @@ class Sandbox:
         return {**inherited, "PATH": path, "HOME": "/tmp", "USER": "nobody", **self.settings}
 
     def command(self, command: Sequence[str], folder: Path, scratch: Path) -> list[str]:
-        """It runs in `folder`, and can write only there and in `scratch`, which is its /tmp too."""
+        """The command, confined to run in `folder`. It may also write in `scratch`, its /tmp."""
         words: list[str | Path] = [shutil.which("bwrap") or "bwrap", *APART]
         words += ["--bind", scratch, "/tmp", "--bind", scratch, "/dev/shm"]
         for link in _links(Path(sys.executable)):
@@ -73,7 +73,7 @@ class Sandbox:
 
 
 def _links(path: Path) -> Iterator[Path]:
-    """A venv's python may lead to the real one through folders that are not shown."""
+    """The links from a venv's python to the real one. They may lie in folders not shown."""
     while path.is_symlink():
         yield path
         path = Path(os.path.normpath(path.parent / path.readlink()))

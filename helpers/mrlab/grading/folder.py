@@ -1,0 +1,100 @@
+"""A marking folder: its record, its copies of the labs, and its backups."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from datetime import date
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+from mrlab.errors import InputError
+from mrlab.exercises.catalogue import Lab, labs_in
+from mrlab.grading.files import data_files
+from mrlab.host.folders import whole_file
+from mrlab.messages import tr
+
+FORMAT = 3
+CONFIG, RECORD, LABS, BACKUP = "nbgrader_config.py", "mrlab.json", "labs", "backup"
+# nbgrader goes on after an error in CONFIG. This file then stops it: see plugins.NotConfigured.
+GUARD = "nbgrader_config.json"
+GUARD_TEXT = '{"BaseConverter": {"exporter_class": "mrlab.grading.plugins.NotConfigured"}}\n'
+NOT_FOR_MARKS = ("lesson.py", "checks.py", "lab.toml", "*.po")
+
+
+@dataclass
+class Record:
+    """What `mrlab teach` has to remember about a marking folder."""
+
+    format: int = FORMAT
+    own_course: bool = False  # whether it was made with --course
+    origins: list[str] = field(default_factory=list)  # the folders that labs were copied from
+    copied: dict[str, str] = field(default_factory=dict)  # {lab's name: files_digest at that time}
+
+    @classmethod
+    def read(cls, root: Path) -> Self:
+        """The folder's record, or an empty one. It refuses a later format."""
+        if not (root / RECORD).exists():
+            return cls()
+        try:
+            fields = json.loads((root / RECORD).read_bytes())
+            if fields["format"] <= FORMAT:
+                return cls(**fields)
+        except (ValueError, LookupError, TypeError):
+            raise InputError(
+                tr("{file} is damaged. Delete it, and run `mrlab teach` again.", file=root / RECORD)
+            ) from None
+        raise InputError(tr("{folder} was made by a later mrlab. Upgrade mrlab.", folder=root))
+
+    def write(self, root: Path) -> None:
+        with whole_file(root / RECORD) as draft:
+            draft.write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
+
+
+def write_if_missing(file: Path, text: str) -> None:
+    if not file.exists():
+        with whole_file(file) as draft:
+            draft.write_text(text, encoding="utf-8")
+
+
+def new_backup(root: Path) -> Path:
+    """An empty folder, such as backup/2026-03-01-1."""
+    names = (root / BACKUP / f"{date.today()}-{number}" for number in count(1))
+    folder = next(name for name in names if not name.exists())
+    folder.mkdir(parents=True)
+    return folder
+
+
+def copy_numbered(number: str, root: Path) -> Lab | None:
+    """The folder's copy of the lab that has this number."""
+    found = [lab for lab in labs_in(root / LABS) if lab.number == number]
+    if len(found) > 1:
+        one, other, *_ = (lab.folder for lab in found)
+        raise InputError(tr("{one} and {other} have the same number.", one=one, other=other))
+    return found[0] if found else None
+
+
+def lab_of(assignment: Any, root: Path) -> Lab:
+    """The copy of a lab by which an assignment's notebook is marked."""
+    number = assignment["metadata"]["mrlab"]["lab"][:2]
+    if lab := copy_numbered(number, root):
+        return lab
+    raise InputError(
+        tr("{folder} lacks lab {lab}. Run `mrlab teach` again.", folder=root / LABS, lab=number)
+    )
+
+
+def files_digest(lab: Lab) -> str:
+    """A digest of all the lab's files."""
+    return _digest(lab, data_files(lab.folder), [])
+
+
+def marks_digest(lab: Lab) -> str:
+    """A digest of the lab's points, cases, data and solutions. Its prose changes no mark."""
+    names = [name for name in data_files(lab.folder) if not any(map(name.match, NOT_FOR_MARKS))]
+    return _digest(lab, names, [cell.text for cell in lab.cells.values() if not cell.written])
+
+
+def _digest(lab: Lab, names: list[Path], texts: list[str]) -> str:
+    files = {n.as_posix(): hashlib.sha256((lab.folder / n).read_bytes()).hexdigest() for n in names}
+    return hashlib.sha256(json.dumps([files, texts], sort_keys=True).encode()).hexdigest()
