@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 from mrlab.errors import InputError
@@ -35,11 +35,15 @@ def choose_locale(locale: str) -> None:
 
 
 @contextmanager
-def in_language_of(assignment: Any) -> Iterator[None]:
-    """An assignment is handed out and marked in its own language, whatever the teacher's is."""
+def in_locale(locale: str) -> Iterator[None]:
     before = current_locale()
-    choose_locale(assignment["metadata"]["mrlab"].get("locale", ENGLISH))
+    choose_locale(locale)
     try:
         yield
     finally:
         choose_locale(before)
+
+
+def in_language_of(assignment: Any) -> AbstractContextManager[None]:
+    """The locale in which an assignment is handed out and marked, whatever the teacher's is."""
+    return in_locale(assignment["metadata"]["mrlab"].get("locale", ENGLISH))
