@@ -25,7 +25,7 @@ from mrlab.runner import run
 
 @dataclass(frozen=True)
 class Checkup:
-    """Truthy when all is well."""
+    """The outcome of each check. It is truthy when all passed."""
 
     _rows: list[tuple[bool, str, str]]
 
@@ -120,7 +120,7 @@ def _hadoop() -> str:
 
 
 def _run_on_hadoop() -> str:
-    """Returns the cluster's name."""
+    """Compare a small job on both engines, and return the cluster's name."""
     there = run("topn", corpus("tiny"), engine="hadoop")
     if not (comparison := compare(run("topn", corpus("tiny")), there)):
         raise HadoopError(repr(comparison))

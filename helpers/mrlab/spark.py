@@ -100,7 +100,7 @@ def run_if_spark_can(cell: str, shell: Any) -> Any:
 
 @contextmanager
 def _cancelling(context: Any) -> Iterator[None]:
-    """An interrupt cancels the jobs. Otherwise they would run on, and the next cell would wait."""
+    """Let an interrupt cancel Spark's jobs. They would run on, and the next cell would wait."""
     cancel = Thread(target=context.cancelAllJobs, daemon=True)  # it has a connection of its own
 
     def on_interrupt(*_: object) -> None:

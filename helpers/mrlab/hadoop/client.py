@@ -28,7 +28,7 @@ class ClientLog:
 
     @property
     def text(self) -> str:
-        """A site may send the log to either stream."""
+        """Both streams, since a site may send the log to either."""
         return self.read("stderr") + self.read("stdout")
 
     def printed(self) -> str:
@@ -37,13 +37,13 @@ class ClientLog:
 
     @property
     def job_ids(self) -> list[str]:
-        """A user's jar may run several jobs."""
+        """The ids of the jobs so far. A user's jar may run several."""
         found = re.findall(r"(?:Submitting tokens for job|Running job): (job_\w+)", self.text)
         return list(dict.fromkeys(found))
 
     @property
     def job_id(self) -> str | None:
-        """The latest."""
+        """The id of the latest job."""
         return next(reversed(self.job_ids), None)
 
     @property
@@ -56,6 +56,7 @@ class ClientLog:
 
     @property
     def guard_reason(self) -> str | None:
+        """Why mrlab ended the job as a runaway, if it did."""
         found = re.search(f"{GUARD_MARK}(.*)", self.text)
         return found[1] if found else None
 
@@ -70,7 +71,7 @@ class ClientLog:
 
 
 def read_counters(text: str) -> dict[str, dict[str, int]]:
-    """A group's name is indented by one tab, and its counters by two."""
+    """The counters in a log, by group. A group is indented by one tab, and a counter by two."""
     table = re.search(r"Counters: \d+\n((?:\t.*\n)+)", text)
     groups = re.findall(r"(?m)^\t(?!\t)(.*)\n((?:\t\t.*\n)+)", table[1] if table else "")
     return {
@@ -87,7 +88,7 @@ def run_client(
 
 
 def wait_for_job(target: Target, client: Client, log: ClientLog, title: str) -> bool:
-    """Returns whether it succeeded. An interrupt ends it on the cluster."""
+    """Follow a client to its end, and return whether it succeeded. An interrupt kills its job."""
     try:
         _follow(target, client, log, title)
     except BaseException as error:
@@ -114,7 +115,7 @@ def _follow(target: Target, client: Client, log: ClientLog, title: str) -> None:
 
 
 def _kill_job(target: Target, log: ClientLog) -> bool:
-    """A Java main may have several running at once. Returns whether the latest was killed."""
+    """Kill each job that the client still runs, and return whether the latest was killed."""
     earlier = [job for job in log.job_ids[:-1] if f"Job {job} completed" not in log.text]
     running = earlier + log.job_ids[-1:]
     killed = [job for job in running if _kill(target, job.replace("job", "application"))]

@@ -89,7 +89,7 @@ def _lines_before(file: Text, position: int) -> int:
 
 
 def _sentence(failure: Failure, lines_known: bool, filtered: bool) -> str:
-    """The simulator's own, wherever Hadoop tells us as much."""
+    """The template of the headline. It is the simulator's, wherever Hadoop tells us as much."""
     reads_a_file = failure["phase"] != "reducer"
     if "by_command" in failure:
         if reads_a_file:

@@ -1,4 +1,4 @@
-"""Hadoop's own records as tables: the attempts of a job's tasks, and the blocks of a file."""
+"""What Hadoop knows, as tables: the attempts of a job's tasks, and the blocks of a file."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def _asking() -> Iterator[Rest]:
 
 
 def _node(address: str) -> int:
-    """Only the node of a cluster of one has no number in its name."""
+    """The number in a node's address. The node of a cluster of one has none, and is node 1."""
     found = re.match(NODE_NAME, address)
     return int(found[1]) if found else 1
 
@@ -71,13 +71,14 @@ def _job(rest: Rest, name: str) -> Any:
 
 
 def _listed(answer: Any, name: str) -> list[Any]:
-    """Hadoop writes a list as {"tasks": {"task": [...]}}, but a list of one with no brackets."""
+    """The list in {"tasks": {"task": [...]}}. Hadoop writes a list of one with no brackets."""
     found = ((answer or {}).get(f"{name}s") or {}).get(name, [])
     return found if isinstance(found, list) else [found]
 
 
 def _masters(rest: Rest, job: Any) -> Iterator[Row]:
-    """Each lasts until the next starts. The history lacks one that was lost before a task ended."""
+    """A row for each application master. Each lasts until the next starts."""
+    # YARN comes first: the history lacks a master that was lost before a task ended.
     known = _listed(rest.masters(job["id"].replace("job", "application")), "appAttempt")
     known = known or _listed(rest.history(f"{job['id']}/jobattempts"), "jobAttempt")
     masters = sorted(filter(_has_run, known), key=lambda master: master["startTime"])
@@ -163,7 +164,7 @@ def _blocks(rest: Rest, path: str) -> list[tuple[int, int, tuple[int, ...]]]:
 
 
 def _is_settled(rest: Rest, path: str) -> bool:
-    """A block with no copy left can't be copied."""
+    """Whether each block has all its replicas on running nodes, or has none left to copy."""
     running = {node.number for node in rest.cluster.nodes if not node.is_down}
     copies = min(Files(rest).status(path)["replication"], len(running))
     held = [set(nodes) for _, _, nodes in _blocks(rest, path)]

@@ -39,6 +39,8 @@ def run_steps(
 
 
 class Submission:
+    """One run of a job: it uploads the files, and then submits each step in turn."""
+
     def __init__(
         self, space: Workspace, steps: list[Step], inputs: Sequence[Input], local: Path
     ) -> None:
@@ -69,7 +71,7 @@ class Submission:
         }
 
     def _description(self, step: Step) -> dict[str, Any]:
-        """Our worker starts every task, and runs the task's command if it has one."""
+        """The step as mrjob's runner takes it. Our worker starts every task, even a command."""
         tasks = {phase.value: {"type": "script"} for phase in Phase if step.has(phase)}
         classes = {phase.value: step.description[phase] for phase in step.java_classes}
         return {"type": "streaming", **tasks, **classes, "jobconf": self._conf(step)}
@@ -95,7 +97,7 @@ class Submission:
         return results
 
     def _send_split_points(self, step: Step) -> list[str]:
-        """Returns the option that tells Hadoop where they are."""
+        """Upload the split points, and return the option that tells Hadoop where they are."""
         folder = self.space.new_path("ranges")
         self.space.target.upload(as_files({"points": sequence_file(step.split_points)}), folder)
         return ["-D", f"{SPLIT_POINTS}={folder}/points"]
@@ -122,7 +124,7 @@ def _is_part(name: str) -> bool:
 
 
 def _later_timeout(step: Step) -> dict[str, int]:
-    """Our worker ends a silent command first, since it can say why."""
+    """A timeout for Hadoop that lets our worker end a silent command first, and say why."""
     patience = max((command.patience for command in step.commands.values()), default=0)
     return {"mapreduce.task.timeout": int(patience * 1000) + 60_000} if patience else {}
 

@@ -84,13 +84,16 @@ def _numbered(files: list[Text]) -> Iterator[dict[str, Text]]:
 
 
 def _digest(files: dict[str, Text]) -> str:
-    """A task is told a file's own name, so the same bytes under another name are another input."""
+    """A digest of the files' bytes and names. A task is told its file's name, so that counts."""
     listing = [(name, file.uri, file.digest) for name, file in files.items()]
     return hashlib.sha256(ascii(listing).encode()).hexdigest()[:32]
 
 
 def _kept_copy(space: Workspace, files: dict[str, Text], digest: str) -> str:
-    """A Java main may write in or beside its input, so a copy with other files in it is dropped."""
+    """The folder of an earlier run's copy of these files, or else of a new copy.
+
+    A Java main may write in or beside its input, so a copy with other files in it is dropped.
+    """
     target, today = space.target, int(time.time() // 86_400)
     draft = f"{space.folder}/{today}-{digest}"
     files = {f"input/{name}": file for name, file in files.items()}

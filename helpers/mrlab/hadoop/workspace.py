@@ -24,7 +24,7 @@ FETCHED_AT_ONCE = 16 * MB  # so that an ordinary result needs no cluster afterwa
 
 
 class Workspace:
-    """Nothing reaches the cluster until a job needs it, so that errors in the input come first."""
+    """The folder and its outputs. It is made when first needed, so errors in input come first."""
 
     def __init__(self, output: str | None) -> None:
         self.name = f"mrlab-{os.getpid()}-{secrets.token_hex(8)}"
@@ -44,7 +44,7 @@ class Workspace:
 
     @cached_property
     def folder(self) -> str:
-        """It is removed when the last result that needs it is gone, or else when Python ends."""
+        """The folder's URI. It is removed with the last result that needs it, or as Python ends."""
         if self.output:
             self._prepare_output(self.target.own_path(self.output))
         folder = self.target.make_run_folder(posixpath.join(self.site.runs, self.name))
@@ -55,7 +55,7 @@ class Workspace:
         return f"{self.folder}/{kind}-{next(self._numbers)}"
 
     def parts(self, folder: str, sizes: dict[str, int]) -> dict[str, StoredPart]:
-        """Take note of a step's output."""
+        """Note a step's output, and return its parts. They are read only when needed."""
         self._outputs[folder] = {
             name: StoredPart(Place(self.target.name, f"{folder}/{name}"), sizes[name], self._read)
             for name in sorted(sizes)
@@ -81,6 +81,7 @@ class Workspace:
 
     @contextmanager
     def explained(self) -> Iterator[None]:
+        """Turn the errors of a full disk or a lost cluster into ones that say so."""
         try:
             yield
         except DiskFullError:
@@ -127,7 +128,7 @@ class Workspace:
         self.target.make_folder(posixpath.dirname(path) or "/")
 
     def _deliver(self, path: str, folder: str, parts: dict[str, StoredPart]) -> None:
-        """A move in HDFS copies nothing, and the folder is there whole or not at all."""
+        """Move the output to the user's path. That copies nothing, and leaves no half folder."""
         try:
             self._prepare_output(path)  # again, since a move would go into a folder that is there
             self.target.move(folder, path)

@@ -39,13 +39,14 @@ def explain(trace: str, sources: list[JavaFile]) -> str:
 
 
 def _own_frames(trace: str, sources: list[JavaFile]) -> list[str]:
-    """A bridge method, which the compiler adds for generic types, claims to be on line 1."""
+    """The quoted lines of the frames that are in the job's own files."""
     files = {(".".join(file.package), f"{file.path.stem}.java"): file for file in sources}
     frames = [
         (file, int(number))
         for owner, name, number in FRAME.findall(trace)
         if (file := files.get((owner.rpartition(".")[0], name)))
     ]
+    # A bridge method, which the compiler adds for generic types, claims to be on line 1.
     return [quote_line(*frame) for frame in [f for f in frames if f[1] > 1] or frames[:1]]
 
 

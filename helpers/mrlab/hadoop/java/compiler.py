@@ -22,7 +22,7 @@ ERRORS_SHOWN = 5
 
 
 def compile_job(target: Target, sources: list[JavaFile], folder: Path) -> Path:
-    """Returns the folder of the classes, with the launcher's among them."""
+    """Compile the job and the launcher, and return the folder of their classes."""
     # A folder each, since two packages may have files of one name.
     files = {f"{number}/{file.path.stem}.java": file for number, file in enumerate(sources)}
     write_files(folder, {name: file.source.encode() for name, file in files.items()})

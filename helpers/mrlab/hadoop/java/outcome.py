@@ -34,7 +34,7 @@ def job_reports(target: Target, log: ClientLog) -> list[JobReport]:
 
 
 def _report(target: Target, job: str, log: str) -> JobReport:
-    """Only waitForCompletion(true) logs a job's end and its counters. Else we have to ask."""
+    """A job's state and counters. Only waitForCompletion(true) logs them; else we ask."""
     if job.startswith("job_local"):
         raise HadoopError(
             tr(

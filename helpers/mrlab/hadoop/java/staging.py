@@ -1,4 +1,4 @@
-"""What travels with a Java job: its input under the files' own names, and its settings."""
+"""The input of a Java job, as one folder in which the files keep their own names."""
 
 import posixpath
 import re
@@ -36,7 +36,7 @@ def input_path(inputs: Sequence[Input], upload: Upload) -> str:
 
 
 def input_files(files: Sequence[Text]) -> dict[str, Text]:
-    """A Java mapper often writes its file's name, so a name changes only where it must."""
+    """The files by their names in HDFS. A mapper may write the name, so few are changed."""
     staged: dict[str, Text] = {}
     for number, file in enumerate(files, 1):
         name = _readable_name(file)
@@ -47,7 +47,7 @@ def input_files(files: Sequence[Text]) -> dict[str, Text]:
 
 
 def _readable_name(file: Text) -> str:
-    """Hadoop takes no colon, and unpacks a file by its suffix."""
+    """A name that Hadoop reads rightly: it takes no colon, and unpacks a file by its suffix."""
     name = re.sub(r"[:\x00-\x1f]", "-", PurePath(file.name).name) or "lines.txt"
     if not file.splittable:
         return f"{PurePath(name).stem}.gz"

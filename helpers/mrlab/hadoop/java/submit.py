@@ -63,7 +63,7 @@ class JavaRun:
         self.folder, self.output = self.files.folder, space.new_path("output")
 
     def upload(self, inputs: Sequence[Input]) -> str:
-        """Returns the path of the input."""
+        """Upload the input and the side files, and return the input's path."""
         path = staging.input_path(inputs, self.files)
         self.files.send({f"files/{k}": data for k, data in self.step.program.side_files.items()})
         return path
@@ -132,7 +132,7 @@ class JavaRun:
 def _steps(
     step: Step, inputs: Sequence[Input], jobs: list[JobReport], parts: dict[str, StoredPart]
 ) -> list[FinishedStep]:
-    """One for each job. Only the main knows where those before the last have written."""
+    """A step for each job. Only the last has parts: the main alone knows where others wrote."""
     if not jobs:
         warn(
             tr(

@@ -40,7 +40,7 @@ def cluster_agent(cluster: Cluster, *more_rules: str) -> list[str]:
 
 
 def _options(jar: str | Path, folder: str | Path, *more_rules: str) -> list[str]:
-    """For a JVM that has `jar` on its boot class path. Its paths must be plain."""
+    """The agent's options, for a JVM with `jar` on its boot class path. Paths must be plain."""
     scripts = ",".join(f"script:{folder}/{name}" for name in (GUARD, *more_rules))
     return [
         f"-javaagent:{jar}={scripts}",
@@ -83,7 +83,7 @@ def _is_owner() -> str:
 
 @cache
 def require_agent(java: Java) -> None:
-    """On a Java that it does not know, Byteman silently applies no rule. So we try the rules."""
+    """Raise unless the rules work on this Java. On one too new, Byteman silently skips them."""
     fetch_agent()
     with TemporaryDirectory(prefix="mrlab-probe-", dir=plain_temporary_folder()) as folder:
         options = ["-Xmx32m", "-XX:TieredStopAtLevel=1", *install_agent(Path(folder), "probe.btm")]

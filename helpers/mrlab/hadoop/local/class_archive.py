@@ -20,7 +20,7 @@ LEFT_OUT = ("byteman", "SPECIES_RESOLVE")
 
 
 def _archive(cluster: Cluster) -> Path:
-    """An archive fits one Java, one copy of the jars and one choice of classes."""
+    """The archive's path, which differs for each Java, copy of the jars and LEFT_OUT."""
     files = [Path(cluster.folder, "java/lib/modules").resolve(), *(jar.path for jar in all_jars())]
     stamps = repr([LEFT_OUT, *((str(file), int(file.stat().st_mtime)) for file in files)])
     return jar_folder() / f"classes-{hashlib.sha256(stamps.encode()).hexdigest()[:12]}.jsa"
@@ -49,7 +49,7 @@ def classes_to_save(noted: str) -> str:
 
 
 def save_classes(cluster: Cluster) -> None:
-    """If this fails, as in a cache that is read-only, jobs only stay slower."""
+    """Make the archive. If that fails, as in a cache that is read-only, jobs only stay slower."""
     if not _lists(cluster).exists():
         return
     noted = "\n".join(file.read_text(errors="replace") for file in _lists(cluster).iterdir())

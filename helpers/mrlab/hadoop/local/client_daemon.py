@@ -23,7 +23,7 @@ def _address(cluster: Cluster) -> str:
 
 
 def start_resident(cluster: Cluster) -> None:
-    """Without it, jobs are only slower. The small profile has no memory to spare for it."""
+    """Compile and run the daemon. The small profile has no memory for it, and is only slower."""
     if cluster.small or not COMPILER.is_whole():
         return
     folder = Path(cluster.folder, "client")
@@ -41,7 +41,7 @@ def start_resident(cluster: Cluster) -> None:
 
 
 class Call:
-    """One job of the resident client, which we follow as we would a process."""
+    """One job of the client daemon, which we follow as we would a process."""
 
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
@@ -72,7 +72,7 @@ class Call:
 
 
 def call_resident(cluster: Cluster, arguments: list[str], log: Path) -> Call | None:
-    """None if there is no resident client, as in a cluster's first seconds."""
+    """Hand a job to the daemon. None if there is no daemon, as in a cluster's first seconds."""
     connection = socket.socket(socket.AF_UNIX)
     try:
         connection.connect(_address(cluster))

@@ -83,7 +83,7 @@ def stop(*, node: int | str | None = None, during: str | None = None) -> Status:
 
 
 def ensure_cluster(nodes: int | None = None) -> Cluster:
-    """By default, the cluster that runs, or else a new one of one node."""
+    """The cluster that runs, or else a new one. Another number of `nodes` restarts it."""
     with _lock():
         if cluster := running_cluster():
             cluster.touch()
@@ -129,7 +129,7 @@ def _require_idle(cluster: Cluster) -> None:
 
 
 def _warn_of_memory(nodes: int) -> None:
-    """Only a warning: a job whose process is killed is retried or fails, with no other result."""
+    """Warn if the nodes may not fit. A job that is killed for memory gives no wrong result."""
     if memory_limit() < NEEDED_MB.get(nodes, 0) * MB:
         warn(
             tr(
@@ -167,7 +167,7 @@ def _new_cluster(java: Java, nodes: int) -> Cluster:
     cluster.save()
     shutil.rmtree(home() / "logs", ignore_errors=True)
     (home() / "logs").mkdir()
-    _furnish(Path(folder), java)
+    _fill_folder(Path(folder), java)
     _write_hosts(cluster)
     write_config(cluster)
     choose_options(cluster)
@@ -196,7 +196,7 @@ def _free_ports(nodes: int = 1) -> dict[str, int]:
         }
 
 
-def _furnish(folder: Path, java: Java) -> None:
+def _fill_folder(folder: Path, java: Java) -> None:
     for name, target in {
         "java": java.home,
         "jars": jar_folder(),
@@ -212,7 +212,7 @@ def _furnish(folder: Path, java: Java) -> None:
 
 
 def _write_hosts(cluster: Cluster) -> None:
-    """All nodes have one address. A daemon takes the first name of that address for its own."""
+    """Write the hosts files. All nodes share an address, and a daemon takes its first name."""
     nodes = cluster.nodes if cluster.has_several_nodes else []
     names = " ".join(["localhost", socket.gethostname(), *(node.host for node in nodes)])
     Path(cluster.folder, "hosts").write_text(f"{HOST} {names}\n")
@@ -221,12 +221,12 @@ def _write_hosts(cluster: Cluster) -> None:
 
 
 def _relative_links(page: bytes) -> bytes:
-    """HDFS's pages assume that they are at a site's root, which behind a proxy they are not."""
+    """A page of HDFS with relative links, since behind a proxy it is not at a site's root."""
     return re.sub(rb"""(["'])/(static/|jmx|conf|webhdfs/|startupProgress)""", rb"\1\2", page)
 
 
 def _start_supervisor(cluster: Cluster) -> int | None:
-    """Wait until the cluster is ready, or else return the supervisor's exit status."""
+    """Start the supervisor, and wait. Returns its exit status, or None once all is ready."""
     with log_file("supervisor").open("wb") as log:
         supervisor = subprocess.Popen(
             [sys.executable, "-m", "mrlab.hadoop.local.supervisor"],

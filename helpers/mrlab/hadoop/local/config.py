@@ -28,7 +28,7 @@ log4j.logger.http.requests=WARN
 
 
 def write_config(cluster: Cluster) -> None:
-    """Each node has a folder of its own. Clients and the masters read that of node 1."""
+    """Write a folder of files for each node. Clients and the masters read that of node 1."""
     for node in cluster.nodes:
         _write_folder(cluster, node)
 

@@ -42,7 +42,7 @@ def read_plan(cluster: Cluster) -> Plan | None:
 
 
 def crash(node: Node) -> None:
-    """As in a power cut. All is frozen first, so that no process reports the end of another."""
+    """Kill a node's processes, as a power cut would. They freeze first, so none reports it."""
     node.path("down").touch()
     while processes := node.processes():
         for action in (psutil.Process.suspend, psutil.Process.kill):
@@ -52,14 +52,14 @@ def crash(node: Node) -> None:
 
 
 class Crashes:
-    """The supervisor's side."""
+    """The supervisor's part: it carries out a planned crash, and starts a node again."""
 
     def __init__(self, cluster: Cluster, daemons: dict[Instance, psutil.Popen]) -> None:
         self.cluster, self.daemons = cluster, daemons
         self.maps_seen: set[psutil.Process] = set()
 
     def watch(self, seconds: int) -> None:
-        """It looks often, since a phase may last only a second or two."""
+        """Look at the nodes ten times a second, since a phase may last only a second or two."""
         for _ in range(seconds * 10):
             for node in self.cluster.nodes:
                 self._tend(node)
@@ -86,7 +86,7 @@ class Crashes:
             plan_file(self.cluster).unlink(missing_ok=True)
 
     def _victim(self, plan: Plan) -> int | None:
-        """The node, once its moment has come."""
+        """The number of the node to crash, once the planned moment has come."""
         tasks = _running(rf"attempt_\d+_\d+_{plan.phase[0]}_\d+_\d+")
         if plan.node is None:
             return next(iter(_running(r".*\.MRAppMaster").values()), None) if tasks else None

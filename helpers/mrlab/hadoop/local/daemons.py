@@ -95,7 +95,7 @@ def format_hdfs_if_new(cluster: Cluster) -> None:
 
 
 def is_listening(cluster: Cluster, instance: Instance, process: psutil.Process) -> bool:
-    """On all its ports, so that no answer can come from someone else's cluster."""
+    """Whether it holds all its ports, so that no answer can come from another cluster."""
     ports = {port for _, port in listening(process)}
     return ports >= {cluster.ports[port] for port in instance.ports}
 

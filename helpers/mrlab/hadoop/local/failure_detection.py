@@ -52,7 +52,7 @@ MAPREDUCE = {
 
 
 def fault_tolerance(cluster: Cluster) -> dict[str, dict[str, Any]]:
-    """By the name of the file."""
+    """The settings that change, by the name of their file."""
     # Any one node has room for a master and a task. A small one has none for two tasks.
     node, master = (384, 128) if cluster.small else (1536, 512)
     return {

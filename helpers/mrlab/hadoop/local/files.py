@@ -20,7 +20,7 @@ class Files:
         self.rest = rest
 
     def write(self, path: str, source: Callable[[], Iterator[bytes]]) -> None:
-        """`source` is called again if a node crashes."""
+        """Write the bytes that `source` gives. It is called again if a node crashes."""
         retry = self._retries()
         while True:
             try:
@@ -71,14 +71,14 @@ class Files:
                 yield name, entry
 
     def status(self, path: str) -> dict[str, Any]:
-        """Empty if there is no such file or folder."""
+        """HDFS's status of a file or folder. It is empty if there is none."""
         try:
             return dict(self.rest.webhdfs("GETFILESTATUS", path)["FileStatus"])
         except MissingError:
             return {}
 
     def remove_orphans(self) -> None:
-        """The folders of runs whose kernel was killed, or whose cluster stopped first."""
+        """Remove the folders of runs whose kernel was killed, or whose cluster stopped first."""
         for name in (entry["pathSuffix"] for entry in self._entries(RUNS)):
             if is_orphan(name):
                 self.rest.remove(f"{RUNS}/{name}")

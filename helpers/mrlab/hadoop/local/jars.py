@@ -67,7 +67,7 @@ def fetch_jars() -> None:
 
 
 def fetch_agent() -> None:
-    """Spark needs only this jar."""
+    """Fetch Byteman alone, which is all that Spark needs."""
     if missing := [jar for jar in all_jars() if jar.path.match("byteman-*") and not jar.is_whole()]:
         _fetch(missing, tr("Fetching Hadoop"))
 
@@ -78,7 +78,7 @@ def fetch_compiler() -> None:
 
 
 def _fetch(missing: list[Jar], title: str) -> None:
-    """A jar gets its name only when it is whole, so an interrupted fetch just carries on."""
+    """Download jars. Each gets its name only when whole, so an interrupted fetch carries on."""
     from mrlab.host.downloads import DownloadError, download  # slow to import, and seldom needed
 
     def fetch(jar: Jar) -> int:

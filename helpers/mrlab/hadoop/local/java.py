@@ -81,5 +81,5 @@ def _inspect(program: str) -> Java | None:
 
 
 def utf8_environment() -> dict[str, str]:
-    """In the C locale, Java can't open a file whose path holds Chinese."""
+    """The environment with a UTF-8 locale. In the C locale, Java can't open a Chinese path."""
     return dict(os.environ) | {"LANG": "C.UTF-8", "LC_ALL": "C.UTF-8"}

@@ -22,6 +22,7 @@ def java_command(cluster: Cluster, main_class: str, *options: str, conf: str = "
 
 
 def is_plain(path: str | Path) -> bool:
+    """Whether Hadoop takes this path. It fails on one with a space or Chinese."""
     return re.fullmatch(r"[\w/.-]+", str(path), re.ASCII) is not None
 
 
@@ -34,17 +35,17 @@ def jars(cluster: Cluster) -> str:
 
 
 def class_path(cluster: Cluster, conf: str = "conf") -> str:
-    """The jars come first, as the archive of sharing.py requires."""
+    """The class path. The jars come first, as the class archive requires."""
     return f"{jars(cluster)}/lib/*:{cluster.folder}/{conf}:{cluster.folder}/web"
 
 
 def archive_options(cluster: Cluster) -> list[str]:
-    """Those that must be the same when classes are archived and when they are used."""
+    """The options that must be the same when classes are archived and when they are used."""
     return ["-XX:+UseSerialGC", f"-Xbootclasspath/a:{jars(cluster)}/tools/{BYTEMAN}"]
 
 
 def jvm_options(cluster: Cluster) -> list[str]:
-    """For a quick start and a small footprint, rather than for long, hot loops."""
+    """Every JVM's options: for a quick start and little memory, not for long, hot loops."""
     return [
         *archive_options(cluster),
         f"@{cluster.folder}/sharing.options",
@@ -60,7 +61,7 @@ def jvm_options(cluster: Cluster) -> list[str]:
 
 
 def java_environment(cluster: Cluster) -> dict[str, str]:
-    """The caller's, less what belongs to any other Hadoop on this machine."""
+    """A JVM's environment: the caller's, less what belongs to any other Hadoop here."""
     others = ("HADOOP_", "YARN_", "MAPRED_", "HDFS_", "CLASSPATH", "CONTAINER_ID", NODE_MARK)
     inherited = {k: v for k, v in utf8_environment().items() if not k.startswith(others)}
     return inherited | {

@@ -1,4 +1,4 @@
-"""No other machine may reach this cluster, so it must stay on loopback.
+"""The check that a cluster listens only on loopback, where no other machine can reach it.
 
 Settings and agent.py see to that. But Java may be upgraded while a cluster runs, and a job may
 change its master's options, so we also look at the sockets themselves.

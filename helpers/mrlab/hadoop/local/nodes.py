@@ -39,7 +39,7 @@ def checked_count(nodes: object) -> int:
 
 
 def _number(value: object, most: int) -> int | None:
-    """A node's number may come from a DataFrame, as one of NumPy's integers."""
+    """The value as an int from 1 to `most`, or None. It may be one of NumPy's integers."""
     return next((n for n in range(1, most + 1) if n == value and value is not True), None)
 
 

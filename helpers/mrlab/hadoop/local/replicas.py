@@ -15,7 +15,7 @@ def block_folder(node: int) -> Path:
 
 
 class Replica(NamedTuple):
-    """Of two replicas of a block, the greater is the newer."""
+    """One node's copy of a block. Of two, the greater is the newer."""
 
     stamp: int  # HDFS raises it when it appends to a block, or carries on without a dead node
     is_finalized: bool
@@ -52,7 +52,7 @@ def gather_blocks(nodes: int) -> None:
 
 
 def _move(replica: Replica, checksums: Path, older: Replica | None) -> None:
-    """The checksums go last, so that the next start finishes a move that was interrupted."""
+    """Move a replica. Its checksums go last, so the next start finishes an interrupted move."""
     if older:
         older.checksums.unlink()
         older.data.unlink()
@@ -77,7 +77,7 @@ def adjust_replication(rest: Rest) -> None:
 
 
 def _wait_for_copies(rest: Rest) -> None:
-    """For as long as there is progress: a block that was lost earlier is never copied."""
+    """Wait while HDFS makes new replicas. A lost block never gets one, so a stall ends it."""
     fewest, since = float("inf"), time.monotonic()
     while fewest and time.monotonic() - since < 15:
         time.sleep(0.2)

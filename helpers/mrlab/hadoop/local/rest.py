@@ -40,11 +40,11 @@ class Rest:
         return self._call(method, "resourcemanager web", f"ws/v1/cluster/{path}", body, **query)
 
     def history(self, path: str) -> Any:
-        """None for a job that the history server does not know."""
+        """The history server's answer about a job, or None if it does not know the job."""
         return self._find("history web", f"ws/v1/history/mapreduce/jobs/{path}")
 
     def masters(self, application: str) -> Any:
-        """None for an application from before this cluster's start."""
+        """An application's masters, or None if it is from before this cluster's start."""
         return self._find("resourcemanager web", f"ws/v1/cluster/apps/{application}/appattempts")
 
     def _find(self, port: str, path: str) -> Any:
@@ -64,7 +64,7 @@ class Rest:
     def to_a_node(
         self, operation: str, path: str, method: str, data: Any = None, **query: str
     ) -> requests.Response:
-        """The NameNode holds no data, and only says which DataNode to ask."""
+        """Send a request for data to the DataNode that the NameNode names."""
         url = self.webhdfs(operation, path, method, noredirect="true", **query)["Location"]
         options: dict[str, Any] = {"data": data, "stream": True, "timeout": 120}
         return _checked(self.session.request(method, _by_number(url), **options))
@@ -74,7 +74,7 @@ class Rest:
         return self._call("GET", "namenode web", "jmx", qry=bean)["beans"][0]
 
     def is_ready(self) -> bool:
-        """HDFS and YARN both count the nodes that run, and no others."""
+        """Whether HDFS and YARN both count the nodes that run, and no others."""
         running = sum(not node.is_down for node in self.cluster.nodes)
         with suppress(requests.RequestException, LookupError):
             hdfs, yarn = self.hdfs_state(), self._yarn("metrics")["clusterMetrics"]
@@ -83,7 +83,7 @@ class Rest:
         return False
 
     def applications(self) -> list[dict[str, Any]]:
-        """Those that have not ended."""
+        """The applications that have not ended."""
         found = self._yarn("apps", states="NEW,NEW_SAVING,SUBMITTED,ACCEPTED,RUNNING")["apps"]
         return list((found or {}).get("app", []))
 
@@ -103,14 +103,14 @@ class Rest:
         self.webhdfs("DELETE", path, "DELETE", recursive="true")
 
     def log_files(self, application: str, name: str = "stderr") -> list[Path]:
-        """Each container's: a task's standard error ends up in stderr, and Java's log in syslog."""
+        """One log of each container: stderr has a task's standard error, and syslog Java's log."""
         folders = [node.path("container-logs") / application for node in self.cluster.nodes]
         logs = [log for folder in folders for log in folder.glob(f"*/{name}")]
         return sorted(logs, key=lambda log: log.parent.name)
 
 
 def _by_number(url: str) -> str:
-    """The NameNode sends us to a DataNode by a name that this machine may not know."""
+    """The URL with an address in place of a node's name, which this machine may not know."""
     return re.sub(f"^http://{NODE_NAME}", f"http://{HOST}", url)
 
 

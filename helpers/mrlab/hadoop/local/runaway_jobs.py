@@ -16,6 +16,8 @@ GUARD_MARK = "mrlab-guard: "  # by which a client finds the reason in its log
 
 
 class Guards:
+    """Kills a job that has lost its client, or passed a limit of time, log or output."""
+
     def __init__(self, rest: Rest, most_log_mb: int = 100, most_output_mb: int = 4000) -> None:
         self.rest, self.cluster = rest, rest.cluster
         self.most_log_mb, self.most_output_mb = most_log_mb, most_output_mb

@@ -23,18 +23,20 @@ GUARD = "guard.btm"  # in a cluster's folder: the rules that keep other users ou
 
 
 def is_orphan(run: str) -> bool:
-    """A run's name, which its folder and its jobs' tags carry, holds its client's process id."""
+    """Whether a run's client is gone. The run's name, in its folder and tags, holds the pid."""
     found = re.fullmatch(r"mrlab-(\d+)-[0-9a-f]+", run)
     return bool(found and not psutil.pid_exists(int(found[1])))
 
 
 def home() -> Path:
-    """What outlives a cluster: the files of HDFS, and the logs of its last start."""
+    """The folder that outlives a cluster, with HDFS's files and the logs of the last start."""
     return data_folder() / "hadoop"
 
 
 @dataclass(frozen=True)
 class Cluster:
+    """One start of the cluster, as cluster.json records it."""
+
     # A private folder for all else. Hadoop fails on paths with spaces or Chinese, so it
     # reaches Java, the jars and home() only through links in here.
     folder: str
@@ -50,7 +52,7 @@ class Cluster:
 
     @property
     def is_guarded(self) -> bool:
-        """A cluster that an earlier release started admits every user of the machine."""
+        """Whether it keeps other users out. One that an earlier release started does not."""
         return Path(self.folder, GUARD).exists()
 
     @property
@@ -64,7 +66,7 @@ class Cluster:
 
     @property
     def replication(self) -> int:
-        """With a copy on every one of three nodes, a lost block would have nowhere to go."""
+        """The replicas of a block. With three on three nodes, a lost one has nowhere to go."""
         return 2 if self.has_several_nodes else 1
 
     def address(self, port: str) -> str:
@@ -86,7 +88,7 @@ class Cluster:
         return [process for process in psutil.process_iter() if self.owns(process)]
 
     def end_tasks(self, application: str) -> None:
-        """A Python task can outlive the container that started it."""
+        """Kill an application's processes, since a Python task can outlive its container."""
         number = application.removeprefix("application")
         for process in self.processes():
             with suppress(psutil.Error):
@@ -144,7 +146,7 @@ class Node:
 
 
 def node_number(process: psutil.Process) -> int:
-    """0 for a process on no node."""
+    """The number of the node that a process runs on, or 0 if it is on none."""
     with suppress(psutil.Error):
         return int(process.environ().get(NODE_MARK, 0))
     return 0

@@ -37,7 +37,7 @@ AGE = deferred(
 
 @dataclass(frozen=True)
 class Status:
-    """Truthy when the cluster runs. It displays links to Hadoop's web pages."""
+    """The cluster's state, shown with links to its web pages. It is truthy when it runs."""
 
     _summary: str
     _pages: dict[str, str]
@@ -79,7 +79,7 @@ def status() -> Status:
 
 
 def _followed_by(text: str, sentence: str) -> str:
-    """Chinese has no space between sentences."""
+    """Join two sentences. Chinese has no space between them."""
     return tr("{text} {next_sentence}", text=text, next_sentence=sentence)
 
 

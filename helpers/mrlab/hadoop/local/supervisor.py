@@ -45,7 +45,7 @@ class PortTakenError(HadoopError):
 
 
 def supervise(cluster: Cluster) -> int:
-    """Returns the exit status."""
+    """Run the cluster until it must stop, and return the exit status."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
         _watch(cluster, _start(cluster))
@@ -103,7 +103,7 @@ def _watch(cluster: Cluster, daemons: dict[Instance, psutil.Popen]) -> NoReturn:
 
 
 def _check_alive(daemons: dict[Instance, psutil.Popen]) -> None:
-    """With a daemon missing, jobs would wait for ever."""
+    """Raise if a daemon has ended, since jobs would then wait for ever."""
     for daemon, process in daemons.items():
         if process.poll() is not None:
             if b"java.net.BindException" in daemon.log.read_bytes():

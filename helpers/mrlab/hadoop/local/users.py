@@ -36,7 +36,7 @@ def can_tell_users() -> bool:
 
 
 def _is_everyone() -> bool:
-    """A container shows all users from outside it under one number, which may be ours too."""
+    """Whether our user id is the one under which a container shows all users from outside."""
     with suppress(FileNotFoundError):
         knows_all = (PROC / "self/uid_map").read_text().split() == ["0", "0", str(2**32 - 1)]
         return not knows_all and os.geteuid() == int((PROC / "sys/kernel/overflowuid").read_text())
@@ -44,7 +44,7 @@ def _is_everyone() -> bool:
 
 
 def make_private(folder: Path) -> None:
-    """No other user can enter it, so the permissions of the files inside do not matter."""
+    """Make a folder that no other user can enter, whatever the modes of the files inside."""
     try:
         folder.parent.mkdir(0o700, parents=True, exist_ok=True)
         folder.mkdir(0o700, exist_ok=True)
@@ -89,8 +89,8 @@ def _meaning(answer: str) -> bool | None:
 
 
 def _ask(danger: str) -> bool | None:
-    """None if no one answers. A notebook's kernel has an `input` of its own."""
-    in_a_notebook = not isbuiltin(input)
+    """Ask whether the user is alone. None if no one answers."""
+    in_a_notebook = not isbuiltin(input)  # a kernel has an `input` of its own
     if not (in_a_notebook or (sys.stdin and sys.stdin.isatty())):
         return None  # standard input may be a job's data
     question = tr("{danger} Are you its only user? Type yes or no: ", danger=danger)

@@ -41,6 +41,6 @@ def _source() -> str:
 
 
 def in_wsl(url: str) -> str:
-    """file:///C:/a%20b is '/mnt/c/a b'. What is on no drive gives an empty text."""
+    """A file's path in WSL: '/mnt/c/a b' for file:///C:/a%20b. Empty if it is on no drive."""
     found = re.fullmatch(r"file:///([A-Za-z]):(/.*)", unquote(url))
     return shlex.quote(f"/mnt/{found[1].lower()}{found[2]}") if found else ""

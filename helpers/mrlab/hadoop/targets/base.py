@@ -23,6 +23,8 @@ class Client(Protocol):
 
 
 class Target(ABC):
+    """A cluster to which jobs go."""
+
     name: str  # results keep it and programs compare it, so it is the same in every locale
     runner_options: dict[str, Any]  # for mrjob's Hadoop runner
     environment: dict[str, str]
@@ -41,7 +43,7 @@ class Target(ABC):
 
     @abstractmethod
     def make_run_folder(self, folder: str) -> str:
-        """Returns its URI."""
+        """Make the folder of a run, and return its URI."""
 
     @abstractmethod
     def make_folder(self, remote: str) -> None: ...
@@ -52,32 +54,32 @@ class Target(ABC):
 
     @abstractmethod
     def upload(self, files: Mapping[str, Text], remote: str) -> None:
-        """To a new folder."""
+        """Write the files to a new folder."""
 
     @abstractmethod
     def sizes(self, remote: str) -> dict[str, int]:
-        """Of all files in or below a folder, by their paths from there. It may be absent."""
+        """The size of each file in or below a folder, by its path from there. It may be absent."""
 
     @abstractmethod
     def read(self, remote: str) -> Blocks: ...
 
     @abstractmethod
     def fetch(self, names: Mapping[str, list[str]]) -> Iterator[tuple[str, str, bytes]]:
-        """Small files, by their folders. Gives the folder, the name and the bytes of each."""
+        """Download small files, named by folder. Yields the folder, name and bytes of each."""
 
     @abstractmethod
     def move(self, remote: str, destination: str) -> None:
-        """As `mv` does: into the destination, if that is a folder."""
+        """Move a file or folder. As with `mv`, it goes into a destination that is a folder."""
 
     @abstractmethod
     def kill(self, application: str) -> None:
-        """Returns once the application has ended."""
+        """Kill an application, and wait until it has ended."""
 
     @abstractmethod
     def task_logs(self, application: str, name: str = "stderr") -> str: ...
 
     def start_client(self, words: list[str], log: Path, cwd: Path | None) -> Client:
-        """`log` is a folder for the files stdout and stderr."""
+        """Start a command. It writes the files stdout and stderr in the folder `log`."""
         with (log / "stdout").open("wb") as out, (log / "stderr").open("wb") as err:
             return subprocess.Popen(
                 self.program(words),
@@ -90,7 +92,7 @@ class Target(ABC):
             )
 
     def start_step(self, words: list[str], log: Path, cwd: Path | None) -> Client:
-        """The same for a Streaming command of our own, which has no relative path in it."""
+        """Start a Streaming command of our own, which has no relative path in it."""
         return self.start_client(words, log, cwd)
 
     def remove(self, remote: str) -> None:
@@ -138,5 +140,5 @@ def command_error(words: Sequence[str], stdout: str, stderr: str) -> HadoopError
 
 
 def literal(path: str) -> str:
-    """To `hadoop fs`, a path is a pattern that may match other files."""
+    """The path with its wildcards escaped, since `hadoop fs` takes every path for a pattern."""
     return re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", path)

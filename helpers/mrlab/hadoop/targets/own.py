@@ -109,7 +109,7 @@ class OwnCluster(Target):
         return {name: status["length"] for name, status in self.files.find(_path(remote))}
 
     def read(self, remote: str) -> Blocks:
-        """A result may outlive its cluster. HDFS keeps the files, so we start another."""
+        """A file's bytes. A result may outlive its cluster, so this may start another."""
         return Files(Rest(ensure_cluster())).read(_path(remote))
 
     def fetch(self, names: Mapping[str, list[str]]) -> Iterator[tuple[str, str, bytes]]:

@@ -59,7 +59,7 @@ class SchoolCluster(Target):
         return [str(beside) if beside.exists() else words[0], *words[1:]]
 
     def make_run_folder(self, folder: str) -> str:
-        """mrjob takes a relative hadoop_tmp_dir to be under /user/LOGIN. We ask the cluster."""
+        """Make the folder, and ask the cluster for its URI. mrjob would assume /user/LOGIN."""
         self.make_folder(folder)
         if is_uri(folder):
             return folder
@@ -67,7 +67,7 @@ class SchoolCluster(Target):
         return self._file_system() + path
 
     def _file_system(self) -> str:
-        """The default one, such as hdfs://master:8020. It may be viewfs or an object store."""
+        """The default file system, such as hdfs://master:8020, viewfs or an object store."""
         answer = self.call("hdfs", "getconf", "-confKey", "fs.defaultFS")
         address = urlsplit(answer.split()[-1])  # the client may log to stdout
         return f"{address.scheme}://{address.netloc}"
@@ -88,7 +88,7 @@ class SchoolCluster(Target):
         return uri.rstrip("/")
 
     def _home(self) -> str:
-        """It need not be /user/LOGIN. No command prints it, so ask for each name up to the root."""
+        """The user's home folder. No command prints it, so ask for each name up to the root."""
         for depth in count(2):
             upwards = ["./" + "../" * level for level in range(depth + 1)]
             names = re.findall(r"(?m)^/(.*)", self.call("hadoop", "fs", "-stat", "/%n", *upwards))
@@ -97,7 +97,7 @@ class SchoolCluster(Target):
         return "/".join(reversed(names[: names.index("") + 1]))
 
     def upload(self, files: Mapping[str, Text], remote: str) -> None:
-        """Each command starts a JVM, so only a large file is worth one of its own."""
+        """Send small files with one command, which starts a JVM, and pipe each large one."""
         total = sum(file.size for file in files.values())
         with (
             TemporaryDirectory(prefix="mrlab-run-") as local,
@@ -166,6 +166,6 @@ class SchoolCluster(Target):
         return self.call("yarn", "logs", "-applicationId", application, "-log_files", name)
 
     def _is_gathering_logs(self, application: str) -> bool:
-        """YARN starts on that some seconds after the client has seen the job end."""
+        """Whether YARN has yet to finish the logs. It starts some seconds after a job's end."""
         report = self._run(["yarn", "application", "-status", application]).stdout
         return re.search("Log Aggregation Status : (NOT_START|RUNNING)", report) is not None
