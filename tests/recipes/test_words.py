@@ -9,7 +9,7 @@ import pytest
 
 import mrlab
 from mrlab.host.folders import bundled
-from mrlab.planning.dictionary import kept_dictionary
+from mrlab.planning.isolation import kept_dictionary
 from mrlab.text import read_stopwords, tokenizer
 
 

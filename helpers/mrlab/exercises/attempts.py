@@ -21,10 +21,9 @@ from mrlab.exercises.values import plain
 from mrlab.host.patching import silence
 from mrlab.inputs import lines
 from mrlab.messages import tr
-from mrlab.planning.cells import define_job
+from mrlab.planning.cells import define_job, define_script
 from mrlab.planning.history import SCRIPT_CELL
 from mrlab.planning.request import Request
-from mrlab.planning.scriptcells import define_script
 from mrlab.runner import run
 
 MOST_PRINTED = 4000  # characters from one case

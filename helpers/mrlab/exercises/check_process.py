@@ -19,8 +19,7 @@ from mrlab.exercises.pickling import pickled
 from mrlab.exercises.uses import globals_used
 from mrlab.host.memory import MB, memory_limit
 from mrlab.messages import tr
-from mrlab.planning.cells import stand_in
-from mrlab.planning.jobfile import locate
+from mrlab.planning.jobfile import locate, stand_in
 
 CALL_SECONDS, JOB_SECONDS, AUDIT_SECONDS = 10, 30, 120  # for each, in a check
 MEGABYTES = 2000

@@ -16,9 +16,9 @@ from mrlab.exercises.feedback import describe_input, describe_printed, fault
 from mrlab.exercises.model import BaseCase, Exercise
 from mrlab.exercises.verdicts import State, Verdict, incorrect, not_tried
 from mrlab.messages import plural, tr
+from mrlab.planning.cells import ScriptFile
 from mrlab.planning.javafile import JavaFile
 from mrlab.planning.jobfile import locate
-from mrlab.planning.scriptcells import ScriptFile
 
 Trier = Callable[[Exercise, Sequence[BaseCase], Any], Generator[Attempt, None, None]]
 

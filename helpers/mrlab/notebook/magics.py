@@ -12,7 +12,7 @@ from IPython.core.magic_arguments import parse_argstring
 from mrlab.errors import InputError
 from mrlab.host.punctuation import check_punctuation, punctuation_advice
 from mrlab.messages import tr
-from mrlab.planning import history
+from mrlab.notebook import history
 from mrlab.planning.cellfiles import edits_kept
 
 
@@ -44,7 +44,7 @@ def register() -> None:
         script("reducer", line.strip(), cell)
 
     def script(phase: str, name: str, cell: str) -> None:
-        from mrlab.planning.scriptcells import define_script
+        from mrlab.planning.cells import define_script
 
         shell.user_ns[name] = define_script(phase, name, cell)
 

@@ -1,11 +1,14 @@
-"""What %%job and %%java cells do."""
+"""The jobs that %%job, %%java, %%mapper and %%reducer cells define."""
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from shutil import rmtree
+from tempfile import mkdtemp
 from typing import Any, NoReturn
+from weakref import finalize
 
 from mrjob.job import MRJob
 
@@ -21,9 +24,12 @@ from mrlab.planning.cellfiles import (
 )
 from mrlab.planning.history import names_defined
 from mrlab.planning.javafile import JavaFile
-from mrlab.planning.jobfile import OWN_FILE, JobFile, with_job_class
+from mrlab.planning.jobfile import OWN_FILE, JobFile, locate, stand_in, with_job_class
+from mrlab.planning.scripts import streaming
 
 GUARD = '\n\nif __name__ == "__main__":\n    {}.run()\n'
+# What `cat` does. Windows has no such command.
+CAT = "import sys\n\nsys.stdout.buffer.writelines(sys.stdin.buffer)\n"
 
 
 def define_job(cell: str, file_name: str = "") -> type:
@@ -69,7 +75,7 @@ def _write_job(cell: str, file_name: str) -> type:
 
 
 def _file_name(class_name: str) -> str:
-    """WordCount and MRWordCount both become mr_word_count.py, as mrjob's examples are named."""
+    """A job's file, as in mrjob's examples: mr_word_count.py for WordCount or MRWordCount."""
     words = re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", class_name.removeprefix("MR"))
     return f"mr_{words.lower()}.py"
 
@@ -104,9 +110,31 @@ def _write_java(file: JavaFile) -> type:
     return stand_in(replace(file, source=write_source(path, file.source)))
 
 
-def stand_in(file: JobFile) -> type:
-    """A class that runs as the file's job does, and holds nothing else."""
-    return type(file.class_name, (MRJob,), {OWN_FILE: file})
+@dataclass(frozen=True)
+class ScriptFile(JobFile):
+    """The job of a %%mapper or %%reducer cell."""
+
+    cell: str = ""  # its text
+
+
+def define_script(phase: str, name: str, cell: str) -> type:
+    """The job of a %%mapper or %%reducer cell, which is one plain script."""
+    if not name.isidentifier():
+        raise InputError(
+            tr("%%{phase} takes a name for its job, such as: %%{phase} CountWords", phase=phase)
+        )
+    script = "\n" + cell  # in place of the magic, so that the line numbers are the cell's
+    compile(script, f"<{phase}>", "exec", dont_inherit=True)
+    job = type(name, (MRJob,), {})
+    folder = mkdtemp(prefix="mrlab-script-")  # so that no cell replaces it, and no handout has it
+    finalize(job, rmtree, folder, ignore_errors=True)
+    for each, text in {"mapper": CAT, phase: script}.items():
+        Path(folder, f"{each}.py").write_text(text, encoding="utf-8")
+    reducer = "python3 reducer.py" if phase == "reducer" else "NONE"
+    with chdir(folder):
+        file = locate(streaming("python3 mapper.py", reducer))
+    setattr(job, OWN_FILE, ScriptFile(file.path, file.source, file.class_name, cell=script))
+    return job
 
 
 class WithdrawnFile(JobFile):

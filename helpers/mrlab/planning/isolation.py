@@ -2,15 +2,18 @@
 
 import importlib
 import logging
+import marshal
 import sys
 from collections import ChainMap
 from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from mrlab.host.folders import cache_folder, new_folder
 from mrlab.host.patching import swapped
-from mrlab.planning.dictionary import kept_dictionary
+from mrlab.text import _jieba_dictionary
 
 
 @contextmanager
@@ -39,7 +42,7 @@ def fresh_modules(folder: Path, names: Collection[str]) -> Iterator[None]:
 
 @contextmanager
 def fresh_jieba() -> Iterator[None]:
-    """jieba keeps added words in globals. Loading it again would take a second a task."""
+    """Give jieba new globals, in which it keeps added words. A new import would take a second."""
     import jieba
 
     def initialize(dictionary: str | None = None) -> None:
@@ -67,8 +70,22 @@ def fresh_jieba() -> Iterator[None]:
         yield
 
 
+@cache
+def kept_dictionary() -> Any:
+    """jieba's dictionary, from the user's own cache, where it loads much faster than it builds."""
+    import jieba
+
+    folder = cache_folder() / f"jieba-{jieba.__version__}-{marshal.version}"
+    with suppress(OSError, EOFError, ValueError, TypeError):
+        return marshal.loads((folder / "dictionary").read_bytes())
+    dictionary = _jieba_dictionary()
+    with suppress(OSError), new_folder(folder) as draft:  # a cache may be shared, and read-only
+        (draft / "dictionary").write_bytes(marshal.dumps(dictionary))
+    return dictionary
+
+
 def _forget_tags(added: dict[str, str]) -> None:
-    """For a job that was the first to import jieba.posseg."""
+    """Drop the tags of added words, after a job that was the first to import jieba.posseg."""
     if added and (posseg := sys.modules.get("jieba.posseg")):
         posseg.dt.load_word_tag(posseg.dt.tokenizer.get_dict_file())
 

@@ -25,8 +25,7 @@ from mrlab.host.patching import swapped
 from mrlab.host.punctuation import punctuation_advice
 from mrlab.messages import tr
 from mrlab.planning import mainblock
-from mrlab.planning.dictionary import kept_dictionary
-from mrlab.planning.isolation import fresh_jieba, fresh_modules
+from mrlab.planning.isolation import fresh_jieba, fresh_modules, kept_dictionary
 from mrlab.task.failure import explain
 from mrlab.task.portability import replacements
 from mrlab.task.script import MODULE, Script, Start
@@ -183,6 +182,11 @@ def locate(job: Any) -> JobFile:
         )
     file = replace(_read(Path(path)), class_name=job.__name__, is_chosen=True)
     return with_job_class(file, was_imported=job.__module__ != "__main__")
+
+
+def stand_in(file: JobFile) -> type:
+    """A class that runs as the file's job does, and holds nothing else."""
+    return type(file.class_name, (MRJob,), {OWN_FILE: file})
 
 
 def _read(path: Path) -> JobFile:

@@ -16,8 +16,7 @@ from mrjob.step import MRStep
 from mrlab.errors import InputError
 from mrlab.host.punctuation import check_punctuation
 from mrlab.messages import tr
-from mrlab.planning.cells import stand_in
-from mrlab.planning.jobfile import JobFile, modules_beside
+from mrlab.planning.jobfile import JobFile, modules_beside, stand_in
 from mrlab.planning.sidefiles import is_remote, path_and_name
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
