@@ -20,7 +20,7 @@ from traceback import extract_tb
 from typing import Any
 
 from mrlab.errors import HadoopUnavailableError, JobError, MrlabError
-from mrlab.hadoop.interrupts import HadoopInterrupt, brief_interrupts
+from mrlab.hadoop.errors import HadoopInterrupt, brief_interrupts
 from mrlab.hadoop.local.agent import install_agent, require_agent
 from mrlab.hadoop.local.java import Java, find_java
 from mrlab.hadoop.local.jvm import plain_temporary_folder

@@ -9,7 +9,7 @@ import pytest
 import mrlab
 from mrlab import charts
 from mrlab.errors import InputError
-from mrlab.hadoop.records import ATTEMPT_COLUMNS
+from mrlab.hadoop.tables import ATTEMPT_COLUMNS
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph", "error:constrained_layout")
 ATTEMPTS = pd.DataFrame(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from mrlab.hadoop.file_options import with_plain_paths
+from mrlab.hadoop.commands import with_plain_paths
 from mrlab.host.folders import write_files
 from systems import not_on_windows
 

@@ -15,8 +15,8 @@ import mrlab
 from hadoop_helpers import MRLAB, ONE_TASK, assert_same, hdfs_of
 from mrlab.errors import HadoopError, InputError, JobError
 from mrlab.hadoop import uploads, workspace
-from mrlab.hadoop.local.files import Files
 from mrlab.hadoop.local.state import RUNS, running_cluster
+from mrlab.hadoop.local.webhdfs import Files
 from mrlab.hadoop.targets.own import OwnCluster
 from mrlab.host.memory import MB
 from mrlab.keys import by_ranges

@@ -14,7 +14,7 @@ from mrlab.exercises.answers import AnswerCell
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import find_lab, public_labs
 from mrlab.exercises.judge import is_untouched, judge
-from mrlab.hadoop.records import ATTEMPT_COLUMNS
+from mrlab.hadoop.tables import ATTEMPT_COLUMNS
 from mrlab.trace.model import STAGES
 from translation_rules import CHINESE
 

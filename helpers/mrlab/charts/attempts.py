@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 
 from mrlab.charts.axes import FONT, label_rows, legend_above, name_axes, nothing, start
 from mrlab.errors import InputError
-from mrlab.hadoop.records import ATTEMPT_COLUMNS, attempts
+from mrlab.hadoop.tables import ATTEMPT_COLUMNS, attempts
 from mrlab.messages import deferred, plural, tr
 from mrlab.result import Result
 from mrlab.trace.views.style import (

@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from mrlab.charts.axes import label, label_rows, legend_above, name_axes, nothing, start
 from mrlab.errors import InputError
-from mrlab.hadoop.records import blocks
+from mrlab.hadoop.tables import blocks
 from mrlab.messages import deferred, plural, tr
 from mrlab.trace.views.style import BLUE, ORANGE, PANEL, RED
 

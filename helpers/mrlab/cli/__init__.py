@@ -87,7 +87,8 @@ def _parse(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     options, rest = parser.parse_known_args(words[:end])
     options.words = words[:end]
     rest += words[end + 1 :]
-    if rest and options.command not in (run.run, audit.audit, lab.lab):
+    takes_rest = options.command in (run.run, audit.audit, lab.lab)
+    if rest and not (takes_rest or words[:2] == ["hadoop", "exec"]):
         parser.error(tr("unrecognized arguments: {words}", words=" ".join(rest)))
     return options, rest
 

@@ -12,6 +12,7 @@ HADOOP_ACTIONS = deferred("""\
   status  show its web pages; exit status 1 if it is not running
   stop    stop it and its jobs. HDFS keeps its files
   env     eval "$(mrlab hadoop env)" gives a shell hadoop, hdfs, yarn and mapred
+  exec    run one such command, as in `mrlab hadoop exec -- hdfs dfs -ls`
   fetch   only download it, as for a room with no internet""")
 
 
@@ -22,7 +23,7 @@ def add_to(add: Add) -> None:
         tr("control the cluster on this machine"),
         epilog=tr(HADOOP_ACTIONS),
     )
-    parser.add_argument("action", choices=["start", "status", "stop", "env", "fetch"])
+    parser.add_argument("action", choices=["start", "status", "stop", "env", "exec", "fetch"])
     parser.add_argument("--nodes", type=int, metavar="N", help=tr("start with 1, 2 or 3 nodes"))
     parser.add_argument("--node", metavar="N", help=tr("crash one node, or start it again"))
     parser.add_argument(
@@ -32,13 +33,15 @@ def add_to(add: Add) -> None:
     )
 
 
-def hadoop(options: argparse.Namespace, _: list[str]) -> int:
-    from mrlab.hadoop import terminal
-    from mrlab.hadoop.local import cluster, jars
+def hadoop(options: argparse.Namespace, words: list[str]) -> int:
+    from mrlab.hadoop.commands import exec_command
+    from mrlab.hadoop.local import cluster, jars, shell
 
     given = _node_options(options)
-    if options.action == "env":
-        show([terminal.shell_setup()])
+    if options.action == "exec":
+        exec_command(words)
+    elif options.action == "env":
+        show([shell.shell_setup()])
     elif options.action == "fetch":
         jars.fetch_jars()
         jars.fetch_compiler()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from mrlab.errors import HadoopUnavailableError
-from mrlab.hadoop.interrupts import brief_interrupts
+from mrlab.hadoop.errors import brief_interrupts
 from mrlab.hadoop.targets import require_hadoop
 from mrlab.host.cells import run_body
 from mrlab.messages import tr

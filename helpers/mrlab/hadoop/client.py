@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mrlab.errors import HadoopError
-from mrlab.hadoop.interrupts import HadoopInterrupt, JobKilledInterrupt
+from mrlab.hadoop.errors import HadoopInterrupt, JobKilledInterrupt
 from mrlab.hadoop.local.runaway_jobs import GUARD_MARK
 from mrlab.hadoop.targets import Target
 from mrlab.hadoop.targets.base import Client

@@ -1,22 +1,25 @@
-"""Hadoop's own commands and logs, from a notebook."""
+"""Run Hadoop's own commands, from Python or a shell, and read the logs of a job."""
 
+import os
 import shlex
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Any, NoReturn
 
 from mrlab.errors import HadoopError, InputError
 from mrlab.hadoop.client import ClientLog, run_client
-from mrlab.hadoop.file_options import runs_a_job, with_plain_paths
-from mrlab.hadoop.interrupts import JobKilledInterrupt, brief_interrupts
-from mrlab.hadoop.local.jvm import plain_temporary_folder
+from mrlab.hadoop.errors import JobKilledInterrupt, brief_interrupts
+from mrlab.hadoop.local.cluster import ensure_cluster
+from mrlab.hadoop.local.jvm import is_plain, java_environment, plain_temporary_folder
+from mrlab.hadoop.local.shell import java_words
 from mrlab.hadoop.streaming import SiteSettings
 from mrlab.hadoop.targets import Target, chosen_target
 from mrlab.hadoop.targets.base import command_error
 from mrlab.messages import tr
 
+FILE_OPTIONS = ("-files", "-archives", "-libjars", "-file")
 JVM_NOISE = ("log4j:", "SLF4J:", "WARNING:", "INFO:", "OpenJDK ")
 
 
@@ -40,7 +43,14 @@ def command(line: str | list[str]) -> str:
         if "$HADOOP_STREAMING_JAR" in words:
             jar = SiteSettings(target).get_hadoop_streaming_jar()
             words[words.index("$HADOOP_STREAMING_JAR")] = jar
-        return Printout(_run_job(target, words) if runs_a_job(words) else target.call(*words))
+        return Printout(_run_job(target, words) if _runs_a_job(words) else target.call(*words))
+
+
+def exec_command(words: list[str]) -> NoReturn:
+    """Replace this process with a command for the cluster on this machine."""
+    words, cluster = _words(words), ensure_cluster()
+    words = java_words(cluster, with_plain_paths(words, f"{cluster.folder}/tmp"))
+    os.execve(words[0], words, java_environment(cluster))
 
 
 def _words(line: str | list[str]) -> list[str]:
@@ -80,6 +90,36 @@ def _run_job(target: Target, words: list[str]) -> str:
         if log.guard_reason:
             raise HadoopError(log.guard_reason)
         raise command_error(words, log.read("stdout"), log.read("stderr"))
+
+
+def _runs_a_job(words: list[str]) -> bool:
+    return " ".join(words[:2]) in ("hadoop jar", "yarn jar", "mapred streaming")
+
+
+def with_plain_paths(words: list[str], links: str) -> list[str]:
+    """The command, naming each awkward folder by a link that this puts in the folder `links`.
+
+    Hadoop reads the absolute path of each of -files as a URI, where a space is an error.
+    """
+    if not _runs_a_job(words):  # fsck has a -files of its own
+        return words
+    return [
+        ",".join(_through_link(item, links) for item in word.split(","))
+        if before in FILE_OPTIONS
+        else word
+        for before, word in zip(["", *words], words, strict=False)
+    ]
+
+
+def _through_link(item: str, links: str) -> str:
+    name, mark, alias = item.partition("#")
+    path = Path(name).absolute()
+    is_local = name and Path(name.removesuffix("*")).exists()
+    if not is_local or is_plain(path.parent):
+        return item
+    link = Path(mkdtemp(dir=links), "folder")
+    link.symlink_to(path.parent)
+    return f"{link / path.name}{mark}{alias}"
 
 
 def logs(result: Any) -> str:

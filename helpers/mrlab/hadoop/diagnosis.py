@@ -6,7 +6,7 @@ from typing import Any
 
 from mrlab.errors import HadoopError, JobError, MrlabError
 from mrlab.hadoop.client import ClientLog
-from mrlab.hadoop.disks import SIGNS_IN_A_TASK, check_for_full_disk
+from mrlab.hadoop.errors import SIGNS_IN_A_TASK, check_for_full_disk
 from mrlab.hadoop.targets import Target
 from mrlab.host.streams import blocks
 from mrlab.inputs import Text

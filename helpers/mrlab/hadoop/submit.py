@@ -9,7 +9,7 @@ from mrlab.errors import HadoopError, InputError, JobError, warn
 from mrlab.hadoop import shipping
 from mrlab.hadoop.client import ClientLog, wait_for_job
 from mrlab.hadoop.diagnosis import diagnose
-from mrlab.hadoop.ranges import sequence_file
+from mrlab.hadoop.file_formats import sequence_file
 from mrlab.hadoop.streaming import Runner
 from mrlab.hadoop.uploads import Upload, as_files
 from mrlab.hadoop.workspace import Workspace

@@ -10,8 +10,7 @@ from functools import cached_property
 from itertools import count
 
 from mrlab.errors import HadoopError, InputError
-from mrlab.hadoop.disks import DiskFullError, check_for_full_disk
-from mrlab.hadoop.interrupts import brief_interrupts
+from mrlab.hadoop.errors import DiskFullError, brief_interrupts, check_for_full_disk
 from mrlab.hadoop.streaming import SiteSettings
 from mrlab.hadoop.targets import Target, chosen_target
 from mrlab.host.memory import MB

@@ -11,11 +11,11 @@ import mrlab
 from hadoop_helpers import assert_same, hdfs_of, processes, wait_for
 from mrlab import charts, hadoop
 from mrlab.errors import HadoopError, InputError
-from mrlab.hadoop.local.files import Files
 from mrlab.hadoop.local.jars import fetch_jars
 from mrlab.hadoop.local.loopback import listening
 from mrlab.hadoop.local.rest import Rest
 from mrlab.hadoop.local.state import running_cluster
+from mrlab.hadoop.local.webhdfs import Files
 from releases import RELEASES, Release
 
 pytestmark = pytest.mark.hadoop

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from mrlab.errors import HadoopError, JobError
 from mrlab.hadoop.client import ClientLog, run_client
-from mrlab.hadoop.java.blame import quote_line
+from mrlab.hadoop.java.stack_traces import quote_line
 from mrlab.hadoop.local.jars import COMPILER
 from mrlab.hadoop.targets import Target
 from mrlab.hadoop.targets.base import command_error

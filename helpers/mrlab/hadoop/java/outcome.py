@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from mrlab.errors import HadoopError, JobError, MrlabError
 from mrlab.hadoop.client import ClientLog, read_counters
-from mrlab.hadoop.disks import check_for_full_disk
-from mrlab.hadoop.java.blame import explain, trace_after
+from mrlab.hadoop.errors import check_for_full_disk
+from mrlab.hadoop.java.stack_traces import explain, trace_after
 from mrlab.hadoop.targets import Target
 from mrlab.messages import deferred, tr
 from mrlab.planning.javafile import JavaFile

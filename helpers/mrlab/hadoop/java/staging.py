@@ -2,9 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import PurePath
-from xml.sax.saxutils import escape
 
 from mrlab.errors import InputError
 from mrlab.hadoop.uploads import Upload
@@ -52,14 +51,3 @@ def _readable_name(file: Text) -> str:
     if not file.splittable:
         return f"{PurePath(name).stem}.gz"
     return f"{name}.txt" if name.endswith(CODEC_SUFFIXES) else name
-
-
-def settings_xml(conf: Mapping[str, str]) -> bytes:
-    def text(value: str) -> str:
-        return escape(value, {"\r": "&#13;"})
-
-    properties = "".join(
-        f"<property><name>{text(name)}</name><value>{text(value)}</value></property>\n"
-        for name, value in conf.items()
-    )
-    return f"<configuration>\n{properties}</configuration>\n".encode()

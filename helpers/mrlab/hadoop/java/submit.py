@@ -10,6 +10,7 @@ from urllib.parse import quote, urlsplit
 
 from mrlab.errors import JobError, warn
 from mrlab.hadoop.client import ClientLog, run_client
+from mrlab.hadoop.file_formats import configuration_xml
 from mrlab.hadoop.java import staging
 from mrlab.hadoop.java.compiler import LAUNCHER, compile_job
 from mrlab.hadoop.java.outcome import JobReport, failure, job_reports
@@ -69,7 +70,7 @@ class JavaRun:
         return path
 
     def call_main(self, classes: Path, input_path: str) -> list[JobReport]:
-        write_files(classes, {"mrlab-settings.xml": staging.settings_xml(self._conf())})
+        write_files(classes, {"mrlab-settings.xml": configuration_xml(self._conf())})
         Path(shutil.make_archive(str(self.local / "job"), "zip", classes)).rename(self._jar)
         given = [f"{self.folder}/files", self.sources[0].main_class or "", input_path, self.output]
         # Encoded, an argument does not depend on the locale, nor on the site's shell scripts.

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import org.apache.hadoop.streaming.StreamJob;
 import org.apache.hadoop.util.ToolRunner;
 
-/** Hadoop Streaming's own client, in a JVM that stays. resident.py describes the requests. */
+/** Hadoop Streaming's own client, in a JVM that stays. client_daemon.py describes the requests. */
 public class MrlabClient {
   private static final PrintStream OWN_LOG = System.err;
   private static final ThreadLocal<OutputStream> LOG = ThreadLocal.withInitial(() -> OWN_LOG);

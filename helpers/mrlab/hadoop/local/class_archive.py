@@ -39,7 +39,7 @@ def choose_options(cluster: Cluster) -> None:
         elif not cluster.small:  # making the archive takes more memory than that has
             _lists(cluster).mkdir()
             options = f"-XX:DumpLoadedClassList={_lists(cluster)}/%p"
-    Path(cluster.folder, "sharing.options").write_text(options)
+    Path(cluster.folder, "class-archive.options").write_text(options)
 
 
 def classes_to_save(noted: str) -> str:

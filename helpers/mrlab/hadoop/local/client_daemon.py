@@ -22,7 +22,7 @@ def _address(cluster: Cluster) -> str:
     return f"{cluster.folder}/client.socket"
 
 
-def start_resident(cluster: Cluster) -> None:
+def run_client_daemon(cluster: Cluster) -> None:
     """Compile and run the daemon. The small profile has no memory for it, and is only slower."""
     if cluster.small or not COMPILER.is_whole():
         return
@@ -71,7 +71,7 @@ class Call:
         return self.returncode
 
 
-def call_resident(cluster: Cluster, arguments: list[str], log: Path) -> Call | None:
+def call_client_daemon(cluster: Cluster, arguments: list[str], log: Path) -> Call | None:
     """Hand a job to the daemon. None if there is no daemon, as in a cluster's first seconds."""
     connection = socket.socket(socket.AF_UNIX)
     try:

@@ -16,7 +16,7 @@ import psutil
 from filelock import FileLock
 
 from mrlab.errors import HadoopError, InputError, warn
-from mrlab.hadoop.interrupts import brief_interrupts
+from mrlab.hadoop.errors import brief_interrupts
 from mrlab.hadoop.local import nodes as each_node
 from mrlab.hadoop.local.agent import JOB_RULES, require_agent, write_rules
 from mrlab.hadoop.local.class_archive import choose_options
@@ -26,6 +26,7 @@ from mrlab.hadoop.local.jars import fetch_jars, find_jar, jar_folder
 from mrlab.hadoop.local.java import Java, find_java
 from mrlab.hadoop.local.jvm import plain_temporary_folder
 from mrlab.hadoop.local.rest import Rest
+from mrlab.hadoop.local.shell import write_commands
 from mrlab.hadoop.local.state import (
     HOST,
     MARK,
@@ -171,6 +172,7 @@ def _new_cluster(java: Java, nodes: int) -> Cluster:
     _write_hosts(cluster)
     write_config(cluster)
     choose_options(cluster)
+    write_commands()
     return cluster
 
 

@@ -4,8 +4,8 @@ import os
 import sys
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape
 
+from mrlab.hadoop.file_formats import configuration_xml
 from mrlab.hadoop.local.agent import JOB_RULES, cluster_agent
 from mrlab.hadoop.local.failure_detection import fault_tolerance
 from mrlab.hadoop.local.jvm import class_path, jvm_options
@@ -45,16 +45,7 @@ def _write_folder(cluster: Cluster, node: Node) -> None:
         "capacity-scheduler": _scheduler(),
         "mapred-site": _mapreduce(cluster, node) | _memory(cluster),
     }.items():
-        text = _xml(settings | changes.get(name, {}))
-        (folder / f"{name}.xml").write_text(text, encoding="utf-8")
-
-
-def _xml(settings: Settings) -> str:
-    properties = "".join(
-        f"  <property><name>{name}</name><value>{escape(str(value))}</value></property>\n"
-        for name, value in settings.items()
-    )
-    return f"<configuration>\n{properties}</configuration>\n"
+        (folder / f"{name}.xml").write_bytes(configuration_xml(settings | changes.get(name, {})))
 
 
 def _under(prefix: str, settings: Settings) -> Settings:

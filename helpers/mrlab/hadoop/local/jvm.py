@@ -48,7 +48,7 @@ def jvm_options(cluster: Cluster) -> list[str]:
     """Every JVM's options: for a quick start and little memory, not for long, hot loops."""
     return [
         *archive_options(cluster),
-        f"@{cluster.folder}/sharing.options",
+        f"@{cluster.folder}/class-archive.options",
         "-Xlog:disable",  # the JVM's own warnings would go to standard output
         "-XX:TieredStopAtLevel=1",
         "-XX:-UsePerfData",

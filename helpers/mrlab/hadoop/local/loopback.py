@@ -6,6 +6,7 @@ change its master's options, so we also look at the sockets themselves.
 
 from contextlib import suppress
 from ipaddress import IPv6Address, ip_address
+from typing import Any
 
 import psutil
 
@@ -15,25 +16,30 @@ from mrlab.messages import tr
 
 
 def check_loopback(cluster: Cluster) -> None:
-    for process in cluster.processes():
-        for host, port in listening(process):
-            if not _is_loopback(host):
-                raise HadoopError(
-                    tr(
-                        "One of its processes listened on {host}, port {port}, where other "
-                        "machines could reach it. A Java that is too new causes this. Install "
-                        "Java 17, 21 or 25, and name its `java` program in MRLAB_JAVA.",
-                        host=host,
-                        port=port,
-                    )
+    for host, port in listening(*cluster.processes()):
+        if not _is_loopback(host):
+            raise HadoopError(
+                tr(
+                    "One of its processes listened on {host}, port {port}, where other "
+                    "machines could reach it. A Java that is too new causes this. Install "
+                    "Java 17, 21 or 25, and name its `java` program in MRLAB_JAVA.",
+                    host=host,
+                    port=port,
                 )
+            )
 
 
-def listening(process: psutil.Process) -> list[tuple[str, int]]:
-    with suppress(psutil.Error):  # it has just ended
-        sockets = process.net_connections("tcp")
-        return [(s.laddr.ip, s.laddr.port) for s in sockets if s.status == psutil.CONN_LISTEN]
-    return []
+def listening(*processes: psutil.Process) -> list[tuple[str, int]]:
+    """The addresses on which these processes listen."""
+    sockets: list[Any] = []
+    if psutil.LINUX and len(processes) > 1:  # each call reads the kernel's whole table
+        pids = {process.pid for process in processes}
+        sockets = [each for each in psutil.net_connections("tcp") if each.pid in pids]
+    else:  # on macOS, only root may ask about all processes
+        for process in processes:
+            with suppress(psutil.Error):  # it has just ended
+                sockets += process.net_connections("tcp")
+    return [(s.laddr.ip, s.laddr.port) for s in sockets if s.status == psutil.CONN_LISTEN]
 
 
 def _is_loopback(host: str) -> bool:

@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from mrlab.hadoop.local.files import Files
 from mrlab.hadoop.local.rest import Rest
 from mrlab.hadoop.local.state import MOST_NODES, home, on_node
+from mrlab.hadoop.local.webhdfs import Files
 
 
 def block_folder(node: int) -> Path:

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mrlab.hadoop.local.files import Files
 from mrlab.hadoop.local.replicas import block_folder
 from mrlab.hadoop.local.rest import Rest
 from mrlab.hadoop.local.state import is_orphan
+from mrlab.hadoop.local.webhdfs import Files
 from mrlab.host.memory import MB
 from mrlab.messages import tr
 

@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import NoReturn
@@ -17,7 +18,7 @@ import psutil
 
 from mrlab.errors import HadoopError
 from mrlab.hadoop.local.class_archive import save_classes
-from mrlab.hadoop.local.client_daemon import start_resident
+from mrlab.hadoop.local.client_daemon import run_client_daemon
 from mrlab.hadoop.local.crashes import Crashes
 from mrlab.hadoop.local.daemons import (
     ON_EACH_NODE,
@@ -29,12 +30,12 @@ from mrlab.hadoop.local.daemons import (
     launch,
     tear_down,
 )
-from mrlab.hadoop.local.files import Files
 from mrlab.hadoop.local.loopback import check_loopback
 from mrlab.hadoop.local.replicas import adjust_replication, gather_blocks
 from mrlab.hadoop.local.rest import Rest
 from mrlab.hadoop.local.runaway_jobs import Guards
 from mrlab.hadoop.local.state import Cluster, home, recorded_cluster
+from mrlab.hadoop.local.webhdfs import Files
 from mrlab.messages import tr
 
 START_SECONDS = 300
@@ -63,17 +64,19 @@ def _start(cluster: Cluster) -> dict[Instance, psutil.Popen]:
     gather_blocks(len(cluster.nodes))
     daemons = {each: launch(cluster, each) for each in instances(len(cluster.nodes))}
     rest, deadline = Rest(cluster), time.monotonic() + START_SECONDS
-    while not (all(is_listening(cluster, *each) for each in daemons.items()) and rest.is_ready()):
-        _check_alive(daemons)
-        if time.monotonic() > deadline:
-            raise HadoopError(
-                tr(
-                    "It was not ready in {start_seconds} s. See {logs}.",
-                    start_seconds=START_SECONDS,
-                    logs=home() / "logs",
+    listens = [partial(is_listening, cluster, *each) for each in daemons.items()]
+    for has_started in [*listens, rest.is_ready]:
+        while not has_started():
+            _check_alive(daemons)
+            if time.monotonic() > deadline:
+                raise HadoopError(
+                    tr(
+                        "It was not ready in {start_seconds} s. See {logs}.",
+                        start_seconds=START_SECONDS,
+                        logs=home() / "logs",
+                    )
                 )
-            )
-        time.sleep(0.2)
+            time.sleep(0.2)
     check_loopback(cluster)
     Files(rest).remove_orphans()
     rest.webhdfs("MKDIRS", f"/user/{cluster.user}", "PUT")
@@ -84,7 +87,7 @@ def _start(cluster: Cluster) -> dict[Instance, psutil.Popen]:
 
 
 def _watch(cluster: Cluster, daemons: dict[Instance, psutil.Popen]) -> NoReturn:
-    Thread(target=start_resident, args=[cluster], daemon=True).start()
+    Thread(target=run_client_daemon, args=[cluster], daemon=True).start()
     guards, used = Guards(Rest(cluster)), Path(cluster.folder, "used")
     saving, has_run_a_job = Thread(target=save_classes, args=[cluster], daemon=True), False
     crashes = Crashes(cluster, daemons) if cluster.has_several_nodes else None

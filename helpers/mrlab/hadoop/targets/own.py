@@ -8,16 +8,16 @@ from functools import partial
 from pathlib import Path
 
 from mrlab.errors import HadoopError, InputError
-from mrlab.hadoop.disks import DiskFullError
-from mrlab.hadoop.local.client_daemon import call_resident
+from mrlab.hadoop.errors import DiskFullError
+from mrlab.hadoop.local.client_daemon import call_client_daemon
 from mrlab.hadoop.local.cluster import ensure_cluster
-from mrlab.hadoop.local.files import Files
 from mrlab.hadoop.local.jars import VERSION
 from mrlab.hadoop.local.jvm import java_environment
 from mrlab.hadoop.local.rest import Rest
+from mrlab.hadoop.local.shell import java_words
 from mrlab.hadoop.local.state import RUNS, home, running_cluster, why_stopped
+from mrlab.hadoop.local.webhdfs import Files
 from mrlab.hadoop.targets.base import Client, Target
-from mrlab.hadoop.terminal import java_words
 from mrlab.host.folders import write_files
 from mrlab.host.memory import MB
 from mrlab.host.progress import byte_bar
@@ -56,7 +56,7 @@ class OwnCluster(Target):
     def start_step(self, words: list[str], log: Path, cwd: Path | None) -> Client:
         write_files(log, {"stdout": b"", "stderr": b""})
         shares_a_jvm = "-libjars" not in words
-        call = shares_a_jvm and call_resident(self.cluster, words[3:], log / "stderr")
+        call = shares_a_jvm and call_client_daemon(self.cluster, words[3:], log / "stderr")
         return call or self.start_client(words, log, cwd)
 
     def make_run_folder(self, folder: str) -> str:

@@ -1,6 +1,8 @@
-"""A full disk, which Hadoop reports in many ways."""
+"""Two early ends of a run: a full disk, which Hadoop reports in many ways, and an interrupt."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mrlab.errors import HadoopError
 from mrlab.messages import tr
@@ -33,3 +35,25 @@ def check_for_full_disk(text: str, signs: re.Pattern[str] = SIGNS) -> None:
     for line in text.splitlines():
         if signs.search(line):
             raise DiskFullError(line.strip()[:400]) from None
+
+
+class HadoopInterrupt(KeyboardInterrupt):
+    """An interrupt that a notebook shows as one line. `except Exception` lets it pass."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+class JobKilledInterrupt(HadoopInterrupt):
+    """The job had been submitted, and has now ended."""
+
+
+@contextmanager
+def brief_interrupts() -> Iterator[None]:
+    """Show an interrupt with no traceback, since it was the user's own wish."""
+    try:
+        yield
+    except HadoopInterrupt:
+        raise
+    except KeyboardInterrupt:
+        raise HadoopInterrupt(tr("Interrupted.")) from None

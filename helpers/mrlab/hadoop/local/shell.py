@@ -1,23 +1,19 @@
 """The usual commands `hadoop`, `hdfs`, `yarn` and `mapred`, for the cluster on this machine."""
 
-import os
 import shlex
 import sys
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
-from mrlab.errors import InputError, MrlabError
-from mrlab.hadoop.file_options import with_plain_paths
-from mrlab.hadoop.local.cluster import ensure_cluster
+from mrlab.errors import InputError
 from mrlab.hadoop.local.jars import fetch_jars, find_jar
 from mrlab.hadoop.local.java import find_java
-from mrlab.hadoop.local.jvm import java_command, java_environment
+from mrlab.hadoop.local.jvm import java_command
 from mrlab.hadoop.local.state import Cluster, home
 from mrlab.hadoop.local.users import make_private
 from mrlab.host.folders import cache_folder, data_folder
 from mrlab.messages import tr
 
-# The commands in users' data folders hold this line, so the function must stay here.
-RUN_COMMAND = "from mrlab.hadoop.terminal import run_command; run_command()"
 MAIN_CLASSES = {
     "hadoop fs": "fs.FsShell",
     "hadoop jar": "util.RunJar",
@@ -50,17 +46,24 @@ def java_words(cluster: Cluster, words: list[str]) -> list[str]:
     return [*java_command(cluster, MAIN_CLASSES[name], "-Xmx256m"), *args]
 
 
+def write_commands() -> None:
+    """Write a script for each command. Every start does so, so none is left from an old mrlab."""
+    folders = _exports({"MRLAB_CACHE": cache_folder(), "MRLAB_DATA": data_folder()})
+    (home() / "bin").mkdir(exist_ok=True)
+    for program in {name.split()[0] for name in MAIN_CLASSES}:
+        line = shlex.join([sys.executable, "-P", "-m", "mrlab", "hadoop", "exec", "--", program])
+        with NamedTemporaryFile("w", dir=home() / "bin", delete=False) as draft:
+            draft.write(f'#!/bin/sh\n{folders}exec {line} "$@"\n')
+        Path(draft.name).chmod(0o755)
+        Path(draft.name).replace(home() / "bin" / program)  # a shell may be running the old one
+
+
 def shell_setup() -> str:
     """Write the commands, and return the lines that put them on a shell's path."""
     find_java()
     fetch_jars()
     make_private(home())
-    (home() / "bin").mkdir(exist_ok=True)
-    for program in {name.split()[0] for name in MAIN_CLASSES}:
-        folders = _exports({"MRLAB_CACHE": cache_folder(), "MRLAB_DATA": data_folder()})
-        python = shlex.join([sys.executable, "-P", "-c", RUN_COMMAND, program])
-        (home() / "bin" / program).write_text(f'#!/bin/sh\n{folders}exec {python} "$@"\n')
-        (home() / "bin" / program).chmod(0o755)
+    write_commands()
     jar = find_jar("hadoop-streaming-*")
     variables = _exports({"HADOOP_HOME": jar.parent, "HADOOP_STREAMING_JAR": jar})
     return f'{variables}export PATH={shlex.quote(str(home() / "bin"))}:"$PATH"'
@@ -68,13 +71,3 @@ def shell_setup() -> str:
 
 def _exports(variables: dict[str, Path]) -> str:
     return "".join(f"export {name}={shlex.quote(str(v))}\n" for name, v in variables.items())
-
-
-def run_command() -> None:
-    """Become the Java program that the command line names."""
-    try:
-        cluster = ensure_cluster()
-        words = java_words(cluster, with_plain_paths(sys.argv[1:], f"{cluster.folder}/tmp"))
-    except MrlabError as error:
-        sys.exit(f"{sys.argv[1]}: {error}")
-    os.execve(words[0], words, java_environment(cluster))

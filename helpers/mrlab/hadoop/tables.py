@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from mrlab.errors import HadoopError, InputError
-from mrlab.hadoop.interrupts import brief_interrupts
+from mrlab.hadoop.errors import brief_interrupts
 from mrlab.hadoop.local.cluster import ensure_cluster
-from mrlab.hadoop.local.files import Files
 from mrlab.hadoop.local.nodes import refuse_school, wait_until
 from mrlab.hadoop.local.rest import NODE_NAME, Rest
+from mrlab.hadoop.local.webhdfs import Files
 from mrlab.messages import tr
 
 if TYPE_CHECKING:
