@@ -485,7 +485,7 @@ def test_a_job_may_forbid_splits(write):
 
 
 def test_the_manual_lists_every_cause():
-    manual = (Path(__file__).parents[2] / "docs" / "audit.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/student/audit.md").read_text(encoding="utf-8")
     names = {cause.name for cause in vars(causes).values() if isinstance(cause, causes.Cause)}
     assert set(re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE)) == names
     in_other_files = {"last-key", "no-input", "separator", "side-file"}

@@ -48,7 +48,7 @@ def folder(tmp_path):
 def test_a_mean_on_the_edge_is_clean(rounding, folder, monkeypatch):
     job = case(PRICE, WRITES_MEAN.format(rounding), top=TOP, inputs=EDGE)
     assert (report := audited(folder, job)), report
-    monkeypatch.setattr("mrlab.auditing.rounding.steady", lambda value: value)
+    monkeypatch.setattr("mrlab.auditing.reruns.rounding.steady", lambda value: value)
     assert found(audited(folder, job)) == ["value-order"], "this input is on no edge"
 
 

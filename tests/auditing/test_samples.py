@@ -6,7 +6,7 @@ import pytest
 
 import mrlab
 from auditing.snippets import MEAN, PRICE, SUM, THEN, WORDS, audited, case, found, text
-from mrlab.auditing import repeats, samples
+from mrlab.auditing import sampling
 from mrlab.auditing.reruns import Rerunner
 
 COMBINE = "combiner = reducer"
@@ -26,7 +26,7 @@ def sizes(monkeypatch):
     sizes, run = [], Rerunner.run
 
     def counted(self, inputs, choices):
-        sizes.append(samples.line_count(inputs))
+        sizes.append(sampling.line_count(inputs))
         return run(self, inputs, choices)
 
     monkeypatch.setattr(Rerunner, "run", counted)
@@ -53,7 +53,7 @@ def test_keys_must_repeat_in_a_later_step_too(tmp_path):
 
 
 def test_the_search_for_repeats_has_an_end(tmp_path, sizes, monkeypatch):
-    monkeypatch.setattr(samples, "SCALES", (1, 3))
+    monkeypatch.setattr(sampling, "SCALES", (1, 3))
     report = audited(tmp_path, case(PRICE, MEAN, COMBINE, inputs=prices(20_000, copies=1)))
     assert report
     assert [size for size in sizes if size > 1000] == [3000]
@@ -62,7 +62,7 @@ def test_the_search_for_repeats_has_an_end(tmp_path, sizes, monkeypatch):
 
 
 def test_it_ends_sooner_when_a_line_gives_many_records(tmp_path, sizes, monkeypatch):
-    monkeypatch.setattr(repeats, "MOST_RECORDS", 1500)
+    monkeypatch.setattr(sampling, "MOST_RECORDS", 1500)
     lines = mrlab.lines(f"a{number} b{number}" for number in range(20_000))
     assert audited(tmp_path, case(WORDS, SUM, inputs=lines))
     assert max(sizes) == 1000

@@ -6,16 +6,14 @@ from itertools import groupby
 from typing import Any
 
 from mrlab.auditing import causes
-from mrlab.auditing.answers import Judge, View
 from mrlab.auditing.auditor import Auditor
-from mrlab.auditing.comparing import Comparer
-from mrlab.auditing.hashing import may_depend_on_hash
-from mrlab.auditing.processes import fresh_processes
-from mrlab.auditing.repeats import sample_with_repeats
+from mrlab.auditing.equivalence import Equivalence, View
+from mrlab.auditing.hash_seeds import may_depend_on_hash
+from mrlab.auditing.job_code import JobCode
 from mrlab.auditing.report import Finding, Report
-from mrlab.auditing.reruns import Rerunner
-from mrlab.auditing.samples import SCALES, fits, line_count
-from mrlab.auditing.source import JobCode
+from mrlab.auditing.reruns import Rerunner, fresh_processes
+from mrlab.auditing.sampling import SCALES, fits, line_count, sample_with_repeats
+from mrlab.auditing.trial_runner import TrialRunner
 from mrlab.errors import InputError
 from mrlab.host.patching import silence
 from mrlab.inputs import Input, InputFile
@@ -102,8 +100,8 @@ def _audit_steps(
 ) -> Auditor:
     rerunner, fresh = Rerunner(steps, source.free, seed), may_depend_on_hash(source.nodes)
     with fresh_processes(rerunner) if fresh else nullcontext(rerunner.run) as rerun:
-        judge = Judge(steps[-1].read_output, view)
-        auditor = Auditor(Comparer(steps, inputs, source, rerun, judge), fresh)
+        equivalence = Equivalence(steps[-1].read_output, view)
+        auditor = Auditor(TrialRunner(steps, inputs, source, rerun, equivalence), fresh)
         auditor.audit()
     return auditor
 

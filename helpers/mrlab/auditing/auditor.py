@@ -4,18 +4,20 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from mrlab.auditing import causes, combiners, trials
+from mrlab.auditing import causes, trials
 from mrlab.auditing.causes import Cause
-from mrlab.auditing.comparing import Comparer
-from mrlab.auditing.localfiles import named_by_commands, opened_by_full_path
-from mrlab.auditing.outcomes import CodeLine, Outcome
-from mrlab.auditing.processes import PROCESSES
-from mrlab.auditing.reducers import Reducer
-from mrlab.auditing.repeats import SURVEY, Repeats
+from mrlab.auditing.diagnosis import combiners
+from mrlab.auditing.diagnosis.local_files import named_by_commands, opened_by_full_path
+from mrlab.auditing.diagnosis.reducers import Reducer
+from mrlab.auditing.diagnosis.sorting import Sorting, sorts_by_comparator
+from mrlab.auditing.job_code import CodeLine
 from mrlab.auditing.report import Fault, answer, example, wrap
-from mrlab.auditing.samples import shrink
-from mrlab.auditing.schedules import Choices
-from mrlab.auditing.shuffles import Shuffles, sorts_by_comparator
+from mrlab.auditing.reruns import PROCESSES
+from mrlab.auditing.reruns.outcome import Outcome
+from mrlab.auditing.reruns.schedule import Choices
+from mrlab.auditing.sampling import SURVEY, Repeats
+from mrlab.auditing.shrinking import shrink
+from mrlab.auditing.trial_runner import TrialRunner
 from mrlab.auditing.trials import Trial
 from mrlab.messages import tr
 from mrlab.planning.phases import Phase
@@ -23,10 +25,12 @@ from mrlab.planning.plan import Step
 
 
 class Auditor:
-    def __init__(self, comparer: Comparer, fresh: bool) -> None:
-        self.comparer, self.steps, self.source = comparer, comparer.steps, comparer.source
+    """The audit of one job. `audit()` fills in `faults`, `notes`, and what was `tried`."""
+
+    def __init__(self, runner: TrialRunner, fresh: bool) -> None:
+        self.runner, self.steps, self.source = runner, runner.steps, runner.source
         self.fresh = fresh  # the reruns take place in processes with hash seeds of their own
-        self.shuffles = Shuffles(comparer)
+        self.sorting = Sorting(runner)
         self.faults: list[Fault] = []
         self.tried: list[str] = []
         self.notes: list[str] = []
@@ -36,7 +40,7 @@ class Auditor:
         # An answer that changes all by itself, or loses a key, would fail the other trials too.
         if not (self._retries() or self._hash_seeds() or self._last_keys()):
             self._schedules()
-        self.usual = self.comparer.run(trials.USUAL)
+        self.usual = self.runner.run(trials.USUAL)
         self._full_paths()
         self._prints()
 
@@ -54,8 +58,8 @@ class Auditor:
                 self._partitions(step, by_splits)
         self._no_input()
         if shuffles or self.steps[1:]:
-            self._handover()
-        if not self.faults and self.comparer.run(trials.PLAIN).failure:
+            self._shared_state()
+        if not self.faults and self.runner.run(trials.PLAIN).failure:
             self._value_order(trials.COMBINED)
         if not by_order:
             self._text_order(shuffles)
@@ -65,7 +69,7 @@ class Auditor:
     def _retries(self) -> bool:
         self.tried.append(tr("every task retried"))
         chance = self.source.uses_chance()
-        trial = self.comparer.first(trials.retries(chance))
+        trial = self.runner.first(trials.retries(chance))
         if trial and chance:
             self._report(causes.RANDOMNESS, trial, repeatable=not self.source.is_erratic())
         elif trial:
@@ -76,43 +80,43 @@ class Auditor:
         if not self.fresh:
             return False
         self.tried.append(tr("{processes} fresh Python processes", processes=PROCESSES))
-        if trial := self.comparer.first(trials.HASH_SEEDS):
+        if trial := self.runner.first(trials.HASH_SEEDS):
             self._report(causes.HASH, trial)
         return bool(trial)
 
     def _last_keys(self) -> bool:
         for step in self._steps_that_reduce():
-            if shown := Reducer(self.comparer, step).loses_its_last_key():
+            if shown := Reducer(self.runner, step).loses_its_last_key():
                 self._add(causes.LAST_KEY, step.index, shown)
         return bool(self.faults)
 
     def _steps_that_reduce(self) -> list[Step]:
-        """Those with a reducer that works on this input."""
-        finished = self.steps[: len(self.comparer.run(trials.SHUFFLE).outputs)]
+        """The steps that have a reducer, and finish on this input."""
+        finished = self.steps[: len(self.runner.run(trials.SHUFFLE).outputs)]
         return [step for step in finished if step.reducers and step.has(Phase.REDUCER)]
 
     def _value_order(self, base: Choices) -> bool:
-        if any(map(self.shuffles.can_reorder, self.steps)):
+        if any(map(self.sorting.can_reorder, self.steps)):
             self.tried.append(tr("the values in other orders"))
-        if trial := self.comparer.locate(trials.value_orders(base)):
+        if trial := self.runner.locate(trials.value_orders(base)):
             self._report(causes.VALUE_ORDER, trial)
         elif sorts_by_comparator(last := self.steps[-1]):
             ordered = [replace(each, ordered=True) for each in trials.value_orders(base)]
-            if trial := self.comparer.first([each.only_in(last.index) for each in ordered]):
+            if trial := self.runner.first([each.only_in(last.index) for each in ordered]):
                 self._report(causes.TIED_KEYS, trial)
         return bool(trial)
 
     def _combiner(self, by_order: bool) -> None:
         if any(self._repeats(step).twice for step in self.steps if step.has(Phase.COMBINER)):
             self.tried.append(tr("the combiner run never, once and several times"))
-        if trial := self.comparer.locate(trials.COMBINERS):
-            if mistake := combiners.mistake(self.comparer, trial):
+        if trial := self.runner.locate(trials.COMBINERS):
+            if mistake := combiners.mistake(self.runner, trial):
                 self._report(mistake[0], trial, line=mistake[1])
             elif not by_order:
                 self._report(causes.SORT_UNDONE if self._undoes_sort() else causes.COMBINER, trial)
 
     def _repeats(self, step: Step) -> Repeats:
-        return Repeats.of(step, self.comparer.run(SURVEY))
+        return Repeats.of(step, self.runner.run(SURVEY))
 
     def _too_few_values(self, shuffles: list[Step]) -> None:
         repeats = [self._repeats(step) for step in shuffles]
@@ -124,13 +128,13 @@ class Auditor:
                 self.notes.append(tr(causes.FEW_REPEATS, job=self._name(step.index)))
 
     def _undoes_sort(self) -> bool:
-        """Without SORT_VALUES, the order of the values would change the answer."""
+        """Whether the job sets SORT_VALUES, and its answer depends on that order."""
         orders = trials.value_orders(trials.UNSORTED)
-        return self.steps[0].program.sort_values and bool(self.comparer.first(orders))
+        return self.steps[0].program.sort_values and bool(self.runner.first(orders))
 
     def _splits(self) -> bool:
-        trial = self.comparer.locate(trials.SPLITS)
-        if trial or self.comparer.adds_tasks(trials.SPLITS, Phase.MAPPER):
+        trial = self.runner.locate(trials.SPLITS)
+        if trial or self.runner.adds_tasks(trials.SPLITS, Phase.MAPPER):
             self.tried.append(tr("other splits"))
         if trial and not self._is_seeded(trial, Phase.MAPPER):
             step = trial.other.step or 0
@@ -140,19 +144,19 @@ class Auditor:
         return bool(trial)
 
     def _reducers(self, by_splits: bool) -> None:
-        if self.comparer.adds_tasks(trials.REDUCERS, Phase.REDUCER):
+        if self.runner.adds_tasks(trials.REDUCERS, Phase.REDUCER):
             self.tried.append(tr("2 and 5 reducers"))
-        if trial := self.comparer.locate(trials.REDUCERS):
+        if trial := self.runner.locate(trials.REDUCERS):
             self._blame_reducers(causes.PER_REDUCER, trial, by_splits)
         elif self.steps[-1].index in self.source.free:
             self._total_sort(trials.REDUCERS)
 
     def _partitions(self, step: Step, by_splits: bool) -> None:
-        if self.shuffles.gives_each_group_a_reducer(step):
+        if self.sorting.gives_each_group_a_reducer(step):
             return
-        if self.comparer.adds_tasks(trials.partitions(step), Phase.REDUCER):
+        if self.runner.adds_tasks(trials.partitions(step), Phase.REDUCER):
             self.tried.append(tr("the keys divided among the reducers in other ways"))
-        if trial := self.comparer.first(trials.partitions(step)):
+        if trial := self.runner.first(trials.partitions(step)):
             self._blame_reducers(causes.PARTITION, trial, by_splits)
         elif step is self.steps[-1]:
             self._total_sort(trials.partitions(step))
@@ -161,9 +165,9 @@ class Auditor:
         if self._is_seeded(trial, Phase.REDUCER):
             return
         step = self.steps[trial.other.step or 0]
-        if separator := Reducer(self.comparer, step).meant_separator(trial):
+        if separator := Reducer(self.runner, step).meant_separator(trial):
             self._report(causes.NO_TAB, trial, names=repr(separator))
-        elif not self.comparer.writes_the_same(trial):
+        elif not self.runner.writes_the_same(trial):
             self._report(cause, trial)
         elif not by_splits:  # more part files are more splits for the next step
             self._report(causes.RECORD_ORDER, trial)
@@ -174,27 +178,27 @@ class Auditor:
         for step in self._steps_that_reduce():
             if step.reducers > 1 or step.index in self.source.free:
                 self.tried.append(tr("a reducer with no input"))
-                if failure := Reducer(self.comparer, step).fails_with_no_input():
+                if failure := Reducer(self.runner, step).fails_with_no_input():
                     shown = example([], {tr("With no input"): [str(failure)]})
                     self._add(causes.NO_INPUT, step.index, shown, line=failure.line)
 
     def _total_sort(self, candidates: list[Trial]) -> None:
-        if self.shuffles.means_to_sort(last := self.steps[-1]):
+        if self.sorting.means_to_sort(last := self.steps[-1]):
             ordered = [replace(each, ordered=True).only_in(last.index) for each in candidates]
-            if trial := self.comparer.first(ordered):
+            if trial := self.runner.first(ordered):
                 self._report(causes.TOTAL_SORT, trial)
 
     def _text_order(self, steps: list[Step]) -> None:
         for step in steps:
-            if pair := self.shuffles.sorted_as_text(step):
+            if pair := self.sorting.sorted_as_text(step):
                 job = self._name(step.index)
                 self.notes.append(tr(causes.AS_TEXT, job=job, first=pair[0], second=pair[1]))
 
-    def _handover(self) -> None:
-        trial = self.comparer.first(trials.SHARED)
-        if trial and (shared := self.comparer.run(trial.one)).handed_over and not shared.failure:
-            names = self.source.read_later(shared.handed_over)
-            self._report(causes.HANDOVER, trial, names=reduce(_either, names))
+    def _shared_state(self) -> None:
+        trial = self.runner.first(trials.SHARED)
+        if trial and (shared := self.runner.run(trial.one)).shared_variables and not shared.failure:
+            names = self.source.read_later(shared.shared_variables)
+            self._report(causes.NOT_SHARED, trial, names=reduce(_either, names))
 
     def _full_paths(self) -> None:
         opened = opened_by_full_path(self.usual.opened, self.steps, self.source.texts)
@@ -211,12 +215,12 @@ class Auditor:
         if not printed:
             return
         step, phase = place = next(iter(printed))
-        rerun = self.comparer.rerun
-        inputs = shrink(self.comparer.inputs, lambda few: place in rerun(few, trials.USUAL).printed)
+        rerun = self.runner.rerun
+        inputs = shrink(self.runner.inputs, lambda few: place in rerun(few, trials.USUAL).printed)
         outcome = rerun(inputs, trials.USUAL)
         text, line, outside = outcome.printed.get(place, printed[place])
         answers = {
-            tr("The answer here"): answer(outcome, outcome, self.comparer.judge, ordered=False),
+            tr("The answer here"): answer(outcome, outcome, self.runner.equivalence, ordered=False),
             tr("What Hadoop would read as records too"): text.splitlines(),
         }
         repeatable = not self.source.is_erratic() and all(f.repeatable for f in self.faults)
@@ -226,13 +230,14 @@ class Auditor:
         )
 
     def _is_seeded(self, trial: Trial, phase: Phase) -> bool:
+        """Whether the change comes from random numbers seeded once in each task. It notes that."""
         draws = self.source.draws(trial.other.step or 0, phase)
         if seeded := draws and self.source.seeds_each_task():
             self.notes.append(tr(causes.SEEDED))
         return seeded
 
     def _report(self, cause: Cause, trial: Trial, **details: Any) -> None:
-        self._add(cause, trial.other.step, self.comparer.small_example(trial), **details)
+        self._add(cause, trial.other.step, self.runner.small_example(trial), **details)
 
     def _add(
         self,

@@ -1,4 +1,4 @@
-"""Each mistake, and each note, in a student's words. docs/audit.md lists the names."""
+"""The mistakes that an audit can name, and its notes, in a student's words."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,8 @@ from mrlab.messages import deferred
 
 
 class Cause(NamedTuple):
+    """A kind of mistake. Several kinds share one `name`, which the manual lists."""
+
     name: str
     what: str  # {job} is the job or its step
     fix: str
@@ -127,7 +129,7 @@ STATE = Cause(
         "Recognise a header by its text: only one task's first line is the file's first line."
     ),
 )
-HANDOVER = Cause(
+NOT_SHARED = Cause(
     "state",
     deferred(
         "One phase of {job} sets {names}, and a later one reads it. Each task is a process of its "

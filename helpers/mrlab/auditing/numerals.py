@@ -45,7 +45,7 @@ def leading(key: bytes) -> Numeral | None:
 
 
 def by_number(comparator: Comparator) -> Comparator:
-    """The order that the comparator would give if it knew numbers."""
+    """A comparator like this one, but which sorts numbers by their size."""
     return lambda key: comparator(NUMBER.sub(_sortable, key))
 
 

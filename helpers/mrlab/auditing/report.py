@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import wcwidth
 
-from mrlab.auditing.answers import Judge
 from mrlab.auditing.causes import Cause
-from mrlab.auditing.outcomes import Outcome
+from mrlab.auditing.equivalence import Equivalence
+from mrlab.auditing.reruns.outcome import Outcome
+from mrlab.host.floats import without_noise
 from mrlab.inputs import InputFile
 from mrlab.messages import ENGLISH, current_locale, plural, tr
 
@@ -53,7 +54,7 @@ class Finding:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """True when nothing was found."""
+    """The findings of an audit, with what it tried. It is true when nothing was found."""
 
     findings: list[Finding]
     _job: str
@@ -89,6 +90,7 @@ def _listed(trials: str, trial: str) -> str:
 
 
 def wrap(text: str) -> str:
+    """The text, broken into lines of a report's width."""
     if current_locale() == ENGLISH:
         return textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
     # Chinese characters are twice as wide, and a line may end between two of them.
@@ -96,6 +98,7 @@ def wrap(text: str) -> str:
 
 
 def example(inputs: list[InputFile], answers: dict[str, list[str]]) -> str:
+    """A finding's example: the input files, and then each labelled block of lines."""
     blocks = [
         _block(
             tr("Input {file}", file=PurePath(file.name).name), text_lines(file.data.splitlines())
@@ -103,7 +106,7 @@ def example(inputs: list[InputFile], answers: dict[str, list[str]]) -> str:
         for file in inputs
     ]
     for label, lines in answers.items():
-        blocks.append(_block(label, [_steady(line, inputs) for line in lines]))
+        blocks.append(_block(label, [_portable(line, inputs) for line in lines]))
     return "\n".join(blocks)
 
 
@@ -111,7 +114,7 @@ def text_lines(lines: list[bytes]) -> list[str]:
     return [line.decode(errors="replace") for line in lines]
 
 
-def answer(outcome: Outcome, other: Outcome, judge: Judge, ordered: bool) -> list[str]:
+def answer(outcome: Outcome, other: Outcome, equivalence: Equivalence, ordered: bool) -> list[str]:
     """An answer's lines. Of a long one, those that differ come first."""
     if outcome.failure:
         return [str(outcome.failure)]
@@ -121,7 +124,7 @@ def answer(outcome: Outcome, other: Outcome, judge: Judge, ordered: bool) -> lis
         if start := next((number for number, (a, b) in pairs if a != b), 0):
             return ["...", *text_lines(lines[start:])]
     elif len(lines) > MOST_LINES:
-        differing = set(judge.unmatched(lines, other.lines))
+        differing = set(equivalence.unmatched(lines, other.lines))
         lines.sort(key=lambda line: line not in differing)
     return text_lines(lines)
 
@@ -133,12 +136,12 @@ def _block(label: str, lines: list[str]) -> str:
     return "\n".join([tr("{label}:", label=label), *(f"    {line}".rstrip() for line in shown)])
 
 
-def _steady(line: str, inputs: list[InputFile]) -> str:
-    """Without what differs between machines: folders, addresses and a float's last digits."""
+def _portable(line: str, inputs: list[InputFile]) -> str:
+    """The line less what differs between machines: folders, addresses, a float's last digits."""
     for file in inputs:
         folder = file.uri.rpartition("/")[0] + "/"
         line = line.replace(folder, "").replace(json.dumps(folder)[1:-1], "")
-    line = LONG_FLOAT.sub(lambda match: f"{float(match[0]):.10g}", ADDRESS.sub("", line))
+    line = LONG_FLOAT.sub(lambda match: without_noise(float(match[0])), ADDRESS.sub("", line))
     return ESCAPES.sub(lambda match: json.loads(f'"{match[0]}"'), line)
 
 

@@ -1,9 +1,9 @@
-"""Pairs of schedules that differ in one thing, so that a changed answer has one cause."""
+"""The trials: pairs of schedules that differ in one thing, so a changed answer has one cause."""
 
 from dataclasses import dataclass, replace
 
-from mrlab.auditing.processes import PROCESSES
-from mrlab.auditing.schedules import Choices, Combining, Order, Probe
+from mrlab.auditing.reruns import PROCESSES
+from mrlab.auditing.reruns.schedule import Choices, Combining, Order, Probe
 from mrlab.messages import deferred
 from mrlab.planning.plan import Step
 
@@ -18,6 +18,8 @@ REDUCER_COUNTS = (2, 5)
 
 @dataclass(frozen=True)
 class Trial:
+    """Two schedules under which a right job gives one answer, and their names in a report."""
+
     one: Choices
     other: Choices
     labels: tuple[str, str]  # {count} is the number of reducers in `other`
@@ -25,17 +27,19 @@ class Trial:
     reorders: bool = True  # floats may be added in another order
 
     def only_in(self, step: int) -> "Trial":
+        """The same trial, with its choices applied to one step alone."""
         return replace(self, one=replace(self.one, step=step), other=replace(self.other, step=step))
 
 
 def retries(by_chance: bool) -> list[Trial]:
+    """Trials that retry every task. A job that draws by chance needs several to show it."""
     labels = (deferred("First attempt"), deferred("With the tasks retried"))
     attempts = [replace(COMBINED, attempt=n + 1) for n in range(8 if by_chance else 1)]
     return [Trial(COMBINED, attempt, labels, reorders=by_chance) for attempt in attempts]
 
 
 def partitions(step: Step) -> list[Trial]:
-    """For a step that asks for several reducers. Its own number may keep keys together by luck."""
+    """Trials for a step that sets several reducers, whose keys may stay together by luck."""
     one = Choices(reducers=1, overrule=True, step=step.index)
     return [_reducers(one, count) for count in dict.fromkeys([step.reducers, *REDUCER_COUNTS])]
 

@@ -1,4 +1,4 @@
-"""When two runs gave the same answer: the same records, give or take a float's rounding."""
+"""Whether two reruns gave the same answer: the same records, but for a float's last digits."""
 
 import math
 import re
@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from mrlab.auditing.outcomes import Outcome
+from mrlab.auditing.reruns.outcome import Outcome
+from mrlab.host.floats import BETWEEN_RUNS
 from mrlab.host.patching import silence
 
 DECIMAL = re.compile(r"-?\d+(?:\.\d+(?:e[-+]?\d+)?|e[-+]\d+)")
@@ -19,11 +20,14 @@ Item = TypeVar("Item", bytes, Record)
 
 
 @dataclass(frozen=True)
-class Judge:
+class Equivalence:
+    """Compares the outputs of one job. With a view, only what the view keeps must agree."""
+
     read: Callable[[bytes], Any]  # the job's output protocol
     view: View | None = None
 
     def same(self, one: Outcome, other: Outcome, ordered: bool = False) -> bool:
+        """Whether both fail, or both write the same records (with `ordered`, in the same order)."""
         if one.failure or other.failure:
             return bool(one.failure and other.failure)
         if self._same(one.lines, other.lines, self._parse, ordered):
@@ -56,7 +60,7 @@ class Judge:
             candidates[shape].append(numbers)
         alone = []
         for (shape, numbers), item in sorted((parse(i), i) for i in (mine - theirs).elements()):
-            close = (each for each in candidates[shape] if all(map(_close, numbers, each)))
+            close = (c for c in candidates[shape] if all(map(BETWEEN_RUNS.allows, numbers, c)))
             if (match := next(close, None)) is None:
                 alone.append(item)
             else:
@@ -64,7 +68,7 @@ class Judge:
         return alone
 
     def _viewed(self, outcome: Outcome) -> list[Record] | None:
-        """None without a view, and for output of a shape that the view can't take."""
+        """The output's records after the view. None if there is no view, or it can't take them."""
         if self.view:
             with suppress(Exception), silence():
                 seen = self.view([self.read(line) for line in outcome.lines])
@@ -77,12 +81,6 @@ class Judge:
                 return _record(self.read(line))
         except Exception:  # a protocol need not be able to read what it writes
             return _record(line)
-
-
-def _close(a: float, b: float) -> bool:
-    if isinstance(a, int) and isinstance(b, int):
-        return a == b
-    return math.isclose(a, b, rel_tol=1e-7, abs_tol=1e-9)
 
 
 def _record(value: Any) -> Record:

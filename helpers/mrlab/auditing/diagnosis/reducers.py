@@ -1,13 +1,13 @@
-"""Mistakes that several reducers bring to light, and that one reducer would not mend."""
+"""Find a reducer's mistakes that using only one reducer would not mend."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from mrlab.auditing.comparing import Comparer
-from mrlab.auditing.outcomes import Failure, Outcome
 from mrlab.auditing.report import example, text_lines
-from mrlab.auditing.schedules import Choices
+from mrlab.auditing.reruns.outcome import Failure, Outcome
+from mrlab.auditing.reruns.schedule import Choices
+from mrlab.auditing.trial_runner import TrialRunner
 from mrlab.auditing.trials import REDUCER_COUNTS, SHUFFLE, Trial
 from mrlab.messages import tr
 from mrlab.planning.phases import Phase
@@ -23,27 +23,28 @@ MOST_SEPARATORS = 3
 class Reducer:
     """One step's reducer, which is given chosen records to see what it makes of them."""
 
-    comparer: Comparer
+    runner: TrialRunner
     step: Step
 
     def fails_with_no_input(self) -> Failure | None:
+        """The reducer's failure on an empty input, if it has one."""
         failure = self._given([]).failure
         return failure if failure and failure.phase is Phase.REDUCER else None
 
     def loses_its_last_key(self) -> str:
-        """An example, if it writes a key's result only when some other key follows."""
-        written = set(map(_first_field, self._wrote(self.comparer.run(SHUFFLE))))
+        """An example if it writes a key's result only when another key follows, or else ""."""
+        written = set(map(_first_field, self._wrote(self.runner.run(SHUFFLE))))
         if all(_first_field(run[-1][0]) in written for run in self._runs if run):
             return ""
         groups: dict[str, Run] = defaultdict(list)
         for run in self._runs:
             for group in run:
                 groups[_first_field(group[0])].append(group)
-        words = _words(self._wrote(self.comparer.run(SHUFFLE)))
+        words = _words(self._wrote(self.runner.run(SHUFFLE)))
         named = [key for key in groups if key in written]
         named += [key for key in groups if _first_word(key) in words]
         # Two keys can't tell it from a reducer that compares neighbours, and so needs to be alone.
-        is_alone = self.step.reducers == 1 and self.step.index not in self.comparer.source.free
+        is_alone = self.step.reducers == 1 and self.step.index not in self.runner.source.free
         if not named or len(groups) < 2 + is_alone:
             return ""
         own = groups.pop(named[0])
@@ -77,19 +78,17 @@ class Reducer:
         for sign in [each for each in signs if all(each in key for key in keys)][:MOST_SEPARATORS]:
             counts = dict.fromkeys([trial.other.reducers, *REDUCER_COUNTS])
             cut = [replace(trial.other, reducers=count, separator=sign) for count in counts]
-            if not self.comparer.first([replace(trial, other=each) for each in cut]):
+            if not self.runner.first([replace(trial, other=each) for each in cut]):
                 return sign
         return ""
 
     @property
     def _runs(self) -> list[Run]:
-        return self.comparer.run(SHUFFLE).shuffled.get(self.step.index, [])
+        return self.runner.run(SHUFFLE).shuffled.get(self.step.index, [])
 
     def _given(self, run: Run) -> Outcome:
         keys = tuple(dict.fromkeys(key for key, _ in run))
-        return self.comparer.run(
-            Choices(step=self.step.index, reducers=1, overrule=True, keys=keys)
-        )
+        return self.runner.run(Choices(step=self.step.index, reducers=1, overrule=True, keys=keys))
 
     def _wrote(self, outcome: Outcome) -> list[bytes]:
         return outcome.outputs[self.step.index] if outcome.outputs[self.step.index :] else []

@@ -1,16 +1,16 @@
-"""Run a trial: do its two schedules give one answer? If not, find a small input that shows it."""
+"""Run trials on one job: find one that changes its answer, and a small input that shows it."""
 
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from mrlab.auditing.answers import Judge
-from mrlab.auditing.outcomes import Outcome
-from mrlab.auditing.processes import Rerun
+from mrlab.auditing.equivalence import Equivalence
+from mrlab.auditing.job_code import JobCode
 from mrlab.auditing.report import answer, example
-from mrlab.auditing.rounding import rounds
-from mrlab.auditing.samples import shrink
-from mrlab.auditing.schedules import Choices
-from mrlab.auditing.source import JobCode
+from mrlab.auditing.reruns import Rerun
+from mrlab.auditing.reruns.outcome import Outcome
+from mrlab.auditing.reruns.rounding import rounds
+from mrlab.auditing.reruns.schedule import Choices
+from mrlab.auditing.shrinking import shrink
 from mrlab.auditing.trials import Trial
 from mrlab.inputs import InputFile
 from mrlab.messages import tr
@@ -19,21 +19,24 @@ from mrlab.planning.plan import Step
 
 
 @dataclass
-class Comparer:
+class TrialRunner:
+    """A job, its input, and the outcome of each schedule that has been run on them."""
+
     steps: list[Step]
     inputs: list[InputFile]
     source: JobCode
     rerun: Rerun
-    judge: Judge
+    equivalence: Equivalence
     outcomes: dict[Choices, Outcome] = field(default_factory=dict)
 
     def run(self, choices: Choices) -> Outcome:
+        """The outcome on the whole input. Each schedule is run only once."""
         if choices not in self.outcomes:
             self.outcomes[choices] = self.rerun(self.inputs, choices)
         return self.outcomes[choices]
 
     def adds_tasks(self, candidates: list[Trial], phase: Phase) -> bool:
-        """Some trial divides a step's records among more tasks of this phase."""
+        """Whether some trial divides a step's records among more tasks of this phase."""
         more = (self.run(trial.other).tasks - self.run(trial.one).tasks for trial in candidates)
         return any(kind is phase for tasks in more for _, kind in tasks)
 
@@ -42,19 +45,20 @@ class Comparer:
         return next((trial for trial in candidates if self._difference(trial, self.inputs)), None)
 
     def locate(self, candidates: list[Trial]) -> Trial | None:
-        """The same, narrowed to one step if one is enough."""
+        """The first trial that changes the answer, narrowed to one step if one is enough."""
         trial = self.first(candidates)
         return trial and (self.first([trial.only_in(s.index) for s in self.steps[::-1]]) or trial)
 
     def writes_the_same(self, trial: Trial) -> bool:
-        """The step that was changed wrote the same records, so a later one is the cause."""
+        """Whether the trial's step wrote the same records, so that a later one is the cause."""
         step, one, other = trial.other.step, self.run(trial.one), self.run(trial.other)
         if step is None or step >= min(len(one.outputs), len(other.outputs)):
             return False
-        judge = Judge(self.steps[step].read_output)
-        return judge.same(Outcome([one.outputs[step]]), Outcome([other.outputs[step]]))
+        equivalence = Equivalence(self.steps[step].read_output)
+        return equivalence.same(Outcome([one.outputs[step]]), Outcome([other.outputs[step]]))
 
     def small_example(self, trial: Trial) -> str:
+        """For a report: the least input found on which the trial fails, and both answers."""
         inputs, one, other = self.inputs, self.run(trial.one), self.run(trial.other)
         failures = (one.failure, other.failure)
 
@@ -70,8 +74,8 @@ class Comparer:
         shrink(inputs, shows)
         labels = [tr(label, count=trial.other.reducers) for label in trial.labels]
         answers = {
-            labels[0]: answer(one, other, self.judge, trial.ordered),
-            labels[1]: answer(other, one, self.judge, trial.ordered),
+            labels[0]: answer(one, other, self.equivalence, trial.ordered),
+            labels[1]: answer(other, one, self.equivalence, trial.ordered),
         }
         return example(inputs, answers)
 
@@ -79,12 +83,13 @@ class Comparer:
         """The two outcomes, unless they are the same answer."""
         run = self.run if inputs is self.inputs else partial(self.rerun, inputs)
         one, other = run(trial.one), run(trial.other)
-        if self.judge.same(one, other, trial.ordered) or self._is_rounding(trial, inputs):
+        if self.equivalence.same(one, other, trial.ordered) or self._is_rounding(trial, inputs):
             return None
         return one, other
 
     def _is_rounding(self, trial: Trial, inputs: list[InputFile]) -> bool:
+        """Whether the answers differ only because rounding has magnified a float's error."""
         if not (trial.reorders and any(map(rounds, self.source.nodes))):
             return False
         one, other = (self.rerun(inputs, replace(c, steady=True)) for c in (trial.one, trial.other))
-        return not one.failure and self.judge.same(one, other, trial.ordered)
+        return not one.failure and self.equivalence.same(one, other, trial.ordered)

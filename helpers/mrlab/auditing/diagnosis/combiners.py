@@ -1,25 +1,26 @@
-"""Why a combiner changes the answer. A mistake in its code comes before any talk of means."""
+"""Find a slip in a combiner's code. That is named before any advice on sums and means."""
 
 from dataclasses import replace
 
 from mrlab.auditing import causes
 from mrlab.auditing.causes import Cause
-from mrlab.auditing.comparing import Comparer
-from mrlab.auditing.outcomes import Change, CodeLine
+from mrlab.auditing.job_code import CodeLine
+from mrlab.auditing.reruns.outcome import Change
+from mrlab.auditing.trial_runner import TrialRunner
 from mrlab.auditing.trials import RECOMBINED, Trial
 from mrlab.planning.phases import Phase
 
 
-def mistake(comparer: Comparer, trial: Trial) -> tuple[Cause, CodeLine | None] | None:
-    """The cause and its line, unless the combiner runs as it is meant to."""
+def mistake(runner: TrialRunner, trial: Trial) -> tuple[Cause, CodeLine | None] | None:
+    """The slip's cause and its line, or None if the combiner runs as it is meant to."""
     probes = (trial.other, replace(RECOMBINED, step=trial.other.step))
-    outcomes = [comparer.run(replace(probe, watch_values=True)) for probe in probes]
+    outcomes = [runner.run(replace(probe, watch_values=True)) for probe in probes]
     failures = [each.failure for each in outcomes if each.failure]
     crash = next((each for each in failures if each.phase is Phase.COMBINER), None)
     changed = {change for each in outcomes for change in each.combiner_changed}
-    steps = [step.index for step in comparer.steps if trial.other.step in (None, step.index)]
+    steps = [step.index for step in runner.steps if trial.other.step in (None, step.index)]
     for step in steps:
-        if line := comparer.source.wrong_return(step, crash.line if crash else None):
+        if line := runner.source.wrong_return(step, crash.line if crash else None):
             return causes.COMBINER_RETURNS, line
     if line := next((each.read_again for each in outcomes if each.read_again), None):
         return causes.COMBINER_REREADS, line
@@ -29,7 +30,7 @@ def mistake(comparer: Comparer, trial: Trial) -> tuple[Cause, CodeLine | None] |
         return causes.COMBINER_SHAPE, None
     if crash:
         return causes.COMBINER_FAILS, crash.line
-    scripts = any(Phase.COMBINER in comparer.steps[step].commands for step in steps)
+    scripts = any(Phase.COMBINER in runner.steps[step].commands for step in steps)
     if scripts and Change.LAST_KEY in changed and not any(o.combiner_ended_well for o in outcomes):
         return causes.COMBINER_LAST_KEY, None
     return None

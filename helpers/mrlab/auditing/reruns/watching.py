@@ -1,4 +1,4 @@
-"""What a task's Python code does besides its output: it prints, opens files, rereads values."""
+"""Watch what a task's code does besides its output: print, open files, or reread values."""
 
 import io
 import os
@@ -12,7 +12,8 @@ from typing import Any
 
 from mrjob.job import MRJob
 
-from mrlab.auditing.outcomes import CodeLine, Printed
+from mrlab.auditing.job_code import CodeLine
+from mrlab.auditing.reruns.outcome import Printed
 from mrlab.host.patching import swapped
 from mrlab.planning.plan import Program
 from mrlab.simulator.runtime.fastcodec import FastCodec
@@ -20,6 +21,8 @@ from mrlab.simulator.runtime.fastcodec import FastCodec
 
 @dataclass
 class Watch:
+    """What one task did."""
+
     program: Program
     read: dict[Path, CodeLine | None] = field(default_factory=dict)  # outside the task's folder
     written: set[Path] = field(default_factory=set)
@@ -28,7 +31,8 @@ class Watch:
 
     @contextmanager
     def task(self, values: bool) -> Iterator[None]:
-        """A task's open() ends in io.open, as pathlib's does."""
+        """A context in which the task is watched. With `values`, its reading of values is too."""
+        # A task's open() ends in io.open, as pathlib's does.
         real_open, real_calls = io.open, FastCodec.decode_grouped
 
         def watched_open(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
@@ -58,7 +62,7 @@ class Watch:
             self.read[path] = self.line()
 
     def line(self) -> CodeLine | None:
-        """Where the job's own code is now."""
+        """The line of the job's own code that is running now."""
         for frame in reversed(traceback.extract_stack()):
             path = Path(frame.filename)
             if path == self.program.file.path or path.is_relative_to(Path.cwd()):
@@ -67,7 +71,7 @@ class Watch:
 
 
 class _Stdout(io.StringIO):
-    """It notes which line of the job prints first."""
+    """A standard output that notes which line of the job prints first."""
 
     def __init__(self, watch: Watch) -> None:
         super().__init__()
@@ -83,7 +87,7 @@ class _Stdout(io.StringIO):
 
 
 class _Values:
-    """A key's values. They notice when one piece of code has used them up, and another asks."""
+    """An iterator of a key's values, which notes when a second reader finds them used up."""
 
     def __init__(self, values: Iterator[Any], watch: Watch) -> None:
         self.values, self.watch = values, watch

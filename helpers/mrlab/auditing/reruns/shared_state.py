@@ -24,8 +24,8 @@ DATA = (int, float, str, bytes, tuple, list, dict, set, frozenset, deque, type(N
 Phase = tuple[int, bool]  # a step, and whether it is that step's reducer
 
 
-class Handover:
-    """Run the job once to learn which phase writes what, and again to share the rest."""
+class SharedState:
+    """Variables passed between tasks. One run learns who writes what, and a second shares."""
 
     def __init__(self) -> None:
         self.writes: dict[Phase, set[str]] = defaultdict(set)
@@ -34,6 +34,7 @@ class Handover:
         self.sharing = False
 
     def watch(self, step: Step) -> Step:
+        """The step, with its tasks run under this object."""
         file = step.program.file
         watched = _WatchedFile(
             file.path, file.source, file.class_name, self, is_chosen=file.is_chosen, args=file.args
@@ -41,12 +42,13 @@ class Handover:
         return replace(step, program=replace(step.program, file=watched))
 
     def start_sharing(self) -> bool:
-        """False if there is nothing to share."""
+        """Begin the second run. Returns whether there is anything to share."""
         self.sharing, written, self.left = True, set(self.left), {}
         return any(written - own for own in list(self.writes.values())[1:])
 
     @contextmanager
     def task(self, module: ModuleType, job: Any) -> Iterator[None]:
+        """A context for one task, which is given what others left, and leaves what it changes."""
         own = self.writes[job.options.step_num, bool(job.options.run_reducer)]
         if self.sharing:
             for name in self.left.keys() - own:
@@ -76,7 +78,7 @@ class Handover:
 
 @dataclass(frozen=True)
 class _WatchedFile(JobFile):
-    handover: Handover = field(default_factory=Handover)
+    state: SharedState = field(default_factory=SharedState)
 
     def run_task(
         self,
@@ -86,7 +88,7 @@ class _WatchedFile(JobFile):
         work: Callable[[Any], object],
     ) -> None:
         def watched(job: Any) -> None:
-            with self.handover.task(sys.modules[MODULE], job):
+            with self.state.task(sys.modules[MODULE], job):
                 work(job)
 
         super().run_task(folder, args, make, watched)

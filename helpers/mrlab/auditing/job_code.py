@@ -1,4 +1,4 @@
-"""What the job's source suggests. It chooses reruns and names causes: only a rerun finds fault."""
+"""What a job's source suggests. That chooses reruns and names causes: only a rerun finds fault."""
 
 import ast
 import linecache
@@ -9,11 +9,11 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
 from mrjob.compat import translate_jobconf
 
-from mrlab.auditing.outcomes import CodeLine
+from mrlab.messages import tr
 from mrlab.planning import options
 from mrlab.planning.jobfile import imported
 from mrlab.planning.phases import Phase
@@ -31,6 +31,19 @@ SORTERS = {"sorted", "sort", "most_common", "nlargest", "nsmallest", "heappop"}
 KEEPS_BEST = {"nlargest", "nsmallest", "heappop", "heappushpop", "heapreplace", "most_common"}
 
 
+class CodeLine(NamedTuple):
+    """A line of the job's code, as a report quotes it."""
+
+    file: str
+    number: int
+    code: str
+
+    def __str__(self) -> str:
+        return tr(
+            "{file}, line {number}: {code}", file=self.file, number=self.number, code=self.code
+        )
+
+
 def called(node: ast.AST) -> str:
     """The last name of what a call calls: `heapq.nlargest(...)` gives "nlargest"."""
     return name_of(node.func) if isinstance(node, ast.Call) else ""
@@ -41,7 +54,7 @@ def name_of(node: ast.AST) -> str:
 
 
 class JobCode:
-    """The job's file, and the modules beside it that it imports."""
+    """The syntax of the job's file, of the modules beside it, and of its commands' scripts."""
 
     def __init__(self, steps: list[Step], args: Sequence[str], jobconf: Mapping[str, Any]) -> None:
         file = steps[0].program.file
@@ -64,7 +77,7 @@ class JobCode:
         self.free = [step.index for step in steps if _leaves_reducers_open(step, layers)]
 
     def is_erratic(self) -> bool:
-        """It may differ from run to run, even with the `random` module seeded."""
+        """Whether it may differ from run to run, even with the `random` module seeded."""
         numpy_dice = "numpy" in self.imports and "random" in map(name_of, self.nodes)
         unseeded = any(not _is_seeded(call) for call in self._seeders())
         clock = CLOCKS_AND_DICE & set(map(called, self.nodes))
@@ -78,7 +91,7 @@ class JobCode:
         return "random" in self.imports and bool(DRAWS & set(map(name_of, self.nodes)))
 
     def seeds_each_task(self) -> bool:
-        """It seeds at the top of the file or in a hook, where there is no record to seed from."""
+        """Whether it seeds at the top of the file or in a hook, where it has no record."""
         per_record = {
             inner
             for node in self.nodes
@@ -89,7 +102,7 @@ class JobCode:
         return any(_is_seeded(call) and call not in per_record for call in self._seeders())
 
     def draws(self, step: int, phase: Phase) -> bool:
-        """This phase, or a later step, draws random numbers."""
+        """Whether this phase, or a later step, draws random numbers."""
         places = [(step, phase), (step, f"{phase}_final")]
         places += [(n, hook) for n in range(step + 1, len(self._hooks)) for hook in HOOKS]
         return any(DRAWS & set(map(called, self._code(*place))) for place in places)
@@ -105,7 +118,7 @@ class JobCode:
         return bool(SORTERS & set(map(called, self._code(step, "reducer_final"))))
 
     def prunes(self, step: int) -> bool:
-        """The mapper holds its records back, and sends on only the best or the big ones."""
+        """Whether the mapper holds its records back, and sends on only the best or the big ones."""
         mapper, final = self._code(step, "mapper"), self._code(step, "mapper_final")
         return bool(final) and (any(map(_keeps_best, mapper + final)) or any(map(_cuts, final)))
 
@@ -157,7 +170,7 @@ def _defines(node: ast.AST, code: CodeType) -> bool:
 
 
 def _own_nodes(function: ast.AST) -> Iterator[ast.AST]:
-    """Not those of the functions inside it."""
+    """A function's nodes, less those of the functions inside it."""
     for node in ast.iter_child_nodes(function):
         if not isinstance(node, ast.FunctionDef | ast.Lambda):
             yield node

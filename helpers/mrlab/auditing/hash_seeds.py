@@ -1,4 +1,4 @@
-"""Python's hash seed: whether it could reach a job's answer, and one for each task."""
+"""Python's hash seed: whether it could reach a job's answer, and how to give each task its own."""
 
 import ast
 import builtins
@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mrlab.auditing.source import called, name_of
+from mrlab.auditing.job_code import called, name_of
 from mrlab.host.patching import swapped
 from mrlab.task import executables
 from mrlab.task.script import MODULE
@@ -19,7 +19,7 @@ BLIND_METHODS = {"add", "update", "discard", "remove", "clear", "issubset", "isd
 
 @contextmanager
 def own_hash(task: str) -> Iterator[None]:
-    """On Hadoop each task is a process, so no two agree on the hash() of a text."""
+    """A context in which hash() of a text is this task's own, as in a process on Hadoop."""
     real = hash
 
     def seeded(value: object) -> int:
@@ -38,7 +38,7 @@ def _holds_text(value: object) -> bool:
 
 
 def may_depend_on_hash(nodes: list[ast.AST]) -> bool:
-    """It names hash(), or has a set that is used in some way that could show its order."""
+    """Whether the code names hash(), or uses a set in a way that could show its order."""
     if {"hash", "__hash__"} & set(map(name_of, nodes)):
         return True
     parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}

@@ -8,16 +8,16 @@ import ast
 from dataclasses import replace
 from typing import Any
 
-from mrlab.auditing.source import called
+from mrlab.auditing.job_code import called
+from mrlab.host.floats import without_noise
 from mrlab.planning.plan import Step
 
-DIGITS = 10
 ROUNDERS = {"round", "around", "format"}
 STEADY = "__steady__"  # what `steady` is called in the job's code
 
 
 def rounds(node: ast.AST) -> bool:
-    """It is round(), or one of the ways to format a number."""
+    """Whether the node is round(), or one of the ways to format a number."""
     if isinstance(node, ast.FormattedValue):
         return node.format_spec is not None
     if isinstance(node, ast.BinOp):
@@ -26,8 +26,9 @@ def rounds(node: ast.AST) -> bool:
 
 
 def steady(value: Any) -> Any:
+    """The value, with the last digits of each float dropped."""
     if isinstance(value, float):
-        return type(value)(f"{value:.{DIGITS}g}")
+        return type(value)(without_noise(value))
     if type(value) in (tuple, list):
         return type(value)(map(steady, value))
     if type(value) is dict:

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from mrlab.auditing.comparing import Comparer
 from mrlab.auditing.numerals import Numeral, leading, misordered, numerals
-from mrlab.auditing.outcomes import Outcome
-from mrlab.auditing.schedules import Choices, Probe
+from mrlab.auditing.reruns.outcome import Outcome
+from mrlab.auditing.reruns.schedule import Choices, Probe
+from mrlab.auditing.trial_runner import TrialRunner
 from mrlab.auditing.trials import SHUFFLE, numbers_in_order
 from mrlab.errors import NotModelledError
 from mrlab.keys import KEY_FIELD_PARTITIONER
@@ -30,6 +30,7 @@ PARTITIONER = "mapred.partitioner.class"  # with one, a sort is a secondary one,
 
 
 def sorts_by_comparator(step: Step) -> bool:
+    """Whether the step sets a comparator to sort its output, and not for a secondary sort."""
     if COMPARATOR not in step.conf or _chose_a_partitioner(step):
         return False
     if not step.program.sort_values:
@@ -42,7 +43,7 @@ def sorts_by_comparator(step: Step) -> bool:
 
 
 def _chose_a_partitioner(step: Step) -> bool:
-    """The one that SORT_VALUES brings only divides the keys, as Hadoop does anyway."""
+    """Whether the step has a partitioner other than the one that SORT_VALUES brings."""
     brought = SORT_VALUES | {PARTITIONER: KEY_FIELD_PARTITIONER}
     as_brought = step.program.sort_values and brought.items() <= step.conf.items()
     cuts_keys = "mapreduce.map.output.key.field.separator" in step.conf
@@ -50,21 +51,22 @@ def _chose_a_partitioner(step: Step) -> bool:
 
 
 @dataclass
-class Shuffles:
-    """What reaches the reducers, and what they make of it."""
+class Sorting:
+    """Questions about the order of the records that reach a job's reducers."""
 
-    comparer: Comparer
+    runner: TrialRunner
 
     def means_to_sort(self, last: Step) -> bool:
+        """Whether the job seems meant to write its output in order."""
         partitioned = _chose_a_partitioner(last)
         if partitioned and last.reducers > 1:  # the job has chosen what each part file holds
             return False
-        if self.comparer.source.sorts_at_the_end(last.index) or sorts_by_comparator(last):
+        if self.runner.source.sorts_at_the_end(last.index) or sorts_by_comparator(last):
             return True
         return not partitioned and self._has_sort_keys(last) and self._passes_on(last)
 
     def gives_each_group_a_reducer(self, step: Step) -> bool:
-        """Its partitioner gathers keys in groups, and no two of those meet. That is by design."""
+        """Whether its partitioner gathers keys in groups, and gives each group a reducer."""
         partitioner = read_settings(step).partitioner
         groups = [{partitioner(key) for key, _ in run} for run in self._runs(step.index)]
         keys = {key.partition(b"\t")[0] for key in self._keys(step.index)}
@@ -73,7 +75,7 @@ class Shuffles:
         return gathers and all(len(each) <= 1 for each in groups)
 
     def can_reorder(self, step: Step) -> bool:
-        """The sort leaves the order of two different records open."""
+        """Whether the sort leaves the order of two different records open."""
         comparator = read_settings(step).comparator
         runs = self._runs(step.index)
         ties = (comparator(a) == comparator(b) for run in runs for (a, _), (b, _) in pairwise(run))
@@ -88,9 +90,9 @@ class Shuffles:
             return None
         if not pairs:
             return None
-        if self.comparer.first([numbers_in_order(step.index)]):
+        if self.runner.first([numbers_in_order(step.index)]):
             return pairs[0]
-        if step is not self.comparer.steps[-1]:
+        if step is not self.runner.steps[-1]:
             return None
         # Digits that stay text are a word or an id, unless they are what the job sorts by.
         sort_keys = set(map(leading, self._keys(step.index) if self._has_sort_keys(step) else []))
@@ -100,7 +102,7 @@ class Shuffles:
         return None
 
     def _has_sort_keys(self, last: Step) -> bool:
-        """The keys are numbers that were put there for sorting, and not ids."""
+        """Whether the keys are numbers that were put there for sorting, and not ids."""
         keys = self._keys(last.index)
         if all(map(SORTABLE.match, keys)) and keys:
             return True
@@ -123,22 +125,22 @@ class Shuffles:
         return written != {float(number.text) for number in numbers}
 
     def _passes_on(self, last: Step) -> bool:
-        """The reducer writes one record for each that it reads."""
+        """Whether the reducer writes one record for each that it reads."""
         if not last.has(Phase.REDUCER):
             return True
         records = sum(len(values) for run in self._runs(last.index) for _, values in run)
         if len(self._plain.lines) != records:
             return False
         # Each key may happen to have one value. Given each record twice, a sort writes each twice.
-        twice = self.comparer.run(Choices(step=last.index, probe=Probe.DOUBLE_VALUES)).lines
+        twice = self.runner.run(Choices(step=last.index, probe=Probe.DOUBLE_VALUES)).lines
         return Counter(twice) == Counter(self._plain.lines * 2)
 
     def _is_copied_text(self, number: Numeral) -> bool:
-        """The job took these digits from its input, and never made a number of them."""
+        """Whether the job took these digits from its input, and never made a number of them."""
         return (number.quoted or number.padded) and number.text in self._digits
 
     def _in_input(self, pattern: re.Pattern[bytes]) -> set[bytes]:
-        return {text for file in self.comparer.inputs for text in pattern.findall(file.data)}
+        return {text for file in self.runner.inputs for text in pattern.findall(file.data)}
 
     def _runs(self, step: int) -> list[Run]:
         return self._plain.shuffled.get(step, [])
@@ -152,4 +154,4 @@ class Shuffles:
 
     @property
     def _plain(self) -> Outcome:
-        return self.comparer.run(SHUFFLE)
+        return self.runner.run(SHUFFLE)

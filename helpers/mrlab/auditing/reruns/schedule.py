@@ -9,11 +9,11 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from mrlab.auditing.hashing import own_hash
+from mrlab.auditing.hash_seeds import own_hash
 from mrlab.auditing.numerals import by_number
-from mrlab.auditing.outcomes import Change, Failure, Outcome
-from mrlab.auditing.shapes import changes, reshapes
-from mrlab.auditing.watching import Watch
+from mrlab.auditing.reruns.combiner_changes import changes, reshapes
+from mrlab.auditing.reruns.outcome import Change, Failure, Outcome
+from mrlab.auditing.reruns.watching import Watch
 from mrlab.errors import JobError
 from mrlab.host.patching import silence
 from mrlab.inputs import InputFile
@@ -28,7 +28,7 @@ Done = dict[Hashable, tuple[Any, Watch]]  # by task and input: its output, and w
 
 
 class Order(StrEnum):
-    """Of a key's values."""
+    """The order in which a key's values arrive."""
 
     SORTED = auto()
     REVERSED = auto()
@@ -38,13 +38,15 @@ class Order(StrEnum):
 
 
 class Combining(Enum):
+    """How often the combiner runs."""
+
     NEVER = auto()
     ONCE = auto()
     REPEATEDLY = auto()
 
 
 class Probe(Enum):
-    """Not Hadoop's to choose: these only find out what a reducer does."""
+    """A change to a reducer's input that Hadoop never makes, to see what the reducer does."""
 
     KEEP_SHUFFLE = auto()
     DOUBLE_VALUES = auto()
@@ -54,7 +56,7 @@ class Probe(Enum):
 
 @dataclass(frozen=True)
 class Choices:
-    """The defaults leave the least to chance, so that one thing can be changed at a time."""
+    """One schedule. The defaults leave the least to chance, so a trial can change one thing."""
 
     splits: int | None = 1  # for each input file; None is the step's own setting
     reducers: int | None = None  # None is the step's own setting
@@ -161,7 +163,7 @@ class ChosenSchedule(Schedule):
     def _once(
         self, phase: Phase, task: Split | int, work: Callable[..., Any], run: tuple[Run, ...]
     ) -> tuple[Any, Watch]:
-        """A task that has already had the same input is not rerun."""
+        """The task's output, and what else it did. A task that has had this input is not rerun."""
         number = task if isinstance(task, int) else task.number
         name = f"{self.seed} {self.step.index} {phase} {number} {self.choices.attempt}"
         hashing = self.choices.own_hash
@@ -189,7 +191,7 @@ class ChosenSchedule(Schedule):
         return self.done[key]
 
     def _arrange(self, runs: list[Run], comparator: Comparator) -> Run:
-        """Reorder only what the sort leaves open. With SORT_VALUES, a key holds its value."""
+        """The merged runs, with the chosen order wherever the sort leaves the order open."""
         order = self.choices.order
         dice, arranged = random.Random(f"{self.seed} {order}"), []
         for _, tied in groupby(merge(runs, comparator), lambda group: comparator(group[0])):

@@ -1,15 +1,16 @@
-"""What a combiner changes that it may not: the key, or the type or shape of the value."""
+"""Compare a combiner's output with its input: it may change neither key nor the value's shape."""
 
 import json
 from typing import Any
 
-from mrlab.auditing.outcomes import Change
+from mrlab.auditing.reruns.outcome import Change
 from mrlab.simulator.sort import Run
 
 Shape = frozenset[tuple[Any, ...]]  # the way to each number or text in a value, and which it is
 
 
 def changes(given: Run, combined: Run) -> set[Change]:
+    """The changes that one run of a combiner has made."""
     new = {
         Change.KEY: {key for key, _ in combined} - {key for key, _ in given},
         Change.SHAPE: _types(combined) - _types(given),
@@ -34,13 +35,13 @@ def reshapes(mapped: Run, combined_alone: Run) -> bool:
 
 
 def _types(run: Run) -> set[bytes]:
-    """JSON shows a type in its first byte. A tuple is a list there, and 1 and 1.5 are numbers."""
+    """The JSON types of the values, by their first byte. A tuple is a list, and 1.5 is like 1."""
     starts = {value[:1] for _, values in run for value in values}
     return {start if start in (b"[", b"{", b'"') else b"" for start in starts}
 
 
 def _shapes(run: Run) -> set[Shape]:
-    """An empty list or dict has none: it is what a filter leaves."""
+    """The shapes of the values. An empty list or dict has none: it is what a filter leaves."""
     distinct = {value for _, values in run for value in values}
     return {_shape(_decode(value)) for value in distinct} - {frozenset()}
 

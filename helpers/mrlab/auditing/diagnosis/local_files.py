@@ -1,4 +1,4 @@
-"""Files of this machine that a job names by their full path. A cluster's workers lack them."""
+"""Find files of this machine that a job names by their full path. A cluster's workers lack them."""
 
 import os
 import site
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import mrlab.errors
-from mrlab.auditing.outcomes import CodeLine
+from mrlab.auditing.job_code import CodeLine
 from mrlab.planning.plan import Step
 
 # What a worker has too: Python, its packages, and the system's own files.
@@ -19,7 +19,7 @@ EVERYWHERE: list[str | Path] = [
 def opened_by_full_path(
     opened: dict[Path, CodeLine | None], steps: list[Step], constants: list[str]
 ) -> dict[Path, CodeLine | None]:
-    """Those that the job itself names. What a library opens for itself is not the job's."""
+    """The opened files that the job itself names, and not those that a library opens for itself."""
     named = _paths(steps, constants)
     folders = {path for path in named if path.is_absolute() and path.name}
     # A task may look beside its own file for one that was sent, and on Hadoop it is there.
@@ -33,7 +33,7 @@ def opened_by_full_path(
 
 
 def named_by_commands(steps: list[Step], constants: list[str]) -> list[Path]:
-    """Nothing shows what a command opens, but its words and its script show what it names."""
+    """The files that a command's words or script name. What a command opens can't be watched."""
     words = [word for step in steps for each in step.commands.values() for word in each.words]
     if not words:
         return []

@@ -1,4 +1,4 @@
-"""What came of one rerun."""
+"""What came of one rerun: the job's output or its failure, and what else its tasks did."""
 
 import re
 from collections import Counter
@@ -7,6 +7,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
+from mrlab.auditing.job_code import CodeLine
 from mrlab.errors import JobError
 from mrlab.messages import tr
 from mrlab.planning.phases import Phase
@@ -18,25 +19,16 @@ EXCEPTION = re.compile(r"^(\w+Error|StopIteration)\b", re.MULTILINE)
 
 
 class Change(Enum):
-    """What a combiner may not change."""
+    """A change that a combiner has made, and may not make."""
 
     KEY = auto()
     SHAPE = auto()  # of the value, or its type
     LAST_KEY = auto()  # it wrote every key but that one
 
 
-class CodeLine(NamedTuple):
-    file: str
-    number: int
-    code: str
-
-    def __str__(self) -> str:
-        return tr(
-            "{file}, line {number}: {code}", file=self.file, number=self.number, code=self.code
-        )
-
-
 class Printed(NamedTuple):
+    """What a phase wrote to standard output."""
+
     text: str
     line: CodeLine | None  # the first that printed
     outside: bool  # of the job's methods, as in a `__main__` block
@@ -44,6 +36,8 @@ class Printed(NamedTuple):
 
 @dataclass(frozen=True)
 class Failure:
+    """Where and how a job failed, in terms that are the same on every machine."""
+
     kind: str  # the exception's name only: Python's own wording differs between versions
     phase: Phase | None = None  # None: outside any task
     step: int = 0
@@ -51,7 +45,7 @@ class Failure:
 
     @classmethod
     def of(cls, error: JobError, phase: Phase, step: Step) -> "Failure":
-        """A script's traceback comes only as text, so every task's is read from the message."""
+        """The failure, read from the error's message: a script's traceback comes only as text."""
         own = {step.program.file.path.name, *(Path(name).name for name in step.program.side_files)}
         frames = [CodeLine(file, int(n), code) for file, n, code in FRAME.findall(str(error))]
         lines = [frame for frame in frames if frame.file in own]
@@ -73,6 +67,8 @@ class Failure:
 
 @dataclass
 class Outcome:
+    """All that one rerun did."""
+
     outputs: list[list[bytes]] = field(default_factory=list)  # each step's lines, in part order
     failure: Failure | None = None
     printed: dict[tuple[int, Phase], Printed] = field(default_factory=dict)  # by step and phase
@@ -81,7 +77,7 @@ class Outcome:
     read_again: CodeLine | None = None  # where a combiner asks for values that it has used up
     opened: dict[Path, CodeLine | None] = field(default_factory=dict)  # outside a task's folder
     tasks: Counter[tuple[int, Phase]] = field(default_factory=Counter)  # by step and phase
-    handed_over: list[str] = field(default_factory=list)  # names of variables
+    shared_variables: list[str] = field(default_factory=list)  # names of variables
     shuffled: dict[int, list[Run]] = field(default_factory=dict)  # by step: each reducer's input
 
     @property

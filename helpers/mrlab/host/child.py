@@ -1,0 +1,182 @@
+"""A Python process that does some work for this one, within limits of time and memory.
+
+The child is sent pickles, and replies with lines of Python literals. It may run a student's code,
+and reading a literal runs nothing.
+"""
+
+import ast
+import math
+import os
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import Any
+
+import psutil
+
+from mrlab.host.lifeline import lifeline
+from mrlab.host.memory import MB
+from mrlab.host.processes import end_family, family_memory
+from mrlab.host.sandbox import Sandbox
+
+GREETING = b"mrlab\n"  # what comes before this line was printed by Python's own start
+SECONDS_TO_START, SECONDS_TO_DRAIN, SECONDS_BETWEEN_LOOKS = 120, 5, 0.05
+
+
+class ChildError(Exception):
+    """A child gave no reply. The caller puts that into words for the user."""
+
+
+class EndedError(ChildError):
+    """It has ended."""
+
+
+class OutOfTimeError(ChildError):
+    """It has taken longer than it was allowed."""
+
+
+class OutOfMemoryError(ChildError):
+    """It holds more memory than it was allowed, with the processes that it started."""
+
+
+class NotLoadedError(ChildError):
+    """It could not unpickle its work. The message is the cause."""
+
+
+class Child:
+    """The parent's side of the conversation."""
+
+    def __init__(self, process: Any, megabytes: int | None) -> None:
+        self.process, self.megabytes = process, megabytes
+        self._watched, self._reader = psutil.Process(process.pid), Thread()
+        self.allow(math.inf)
+
+    def allow(self, seconds: float) -> None:
+        """Set the time, from now, after which `receive` gives up."""
+        self.seconds, self._since = seconds, time.monotonic()
+        self._last_look = self._since
+
+    def wait_until_ready(self) -> None:
+        """Wait until the work is loaded. From then on, a failure is the work's own."""
+        self.allow(SECONDS_TO_START)
+        while not self._next_line().endswith(GREETING):
+            pass
+        if cause := self.receive():
+            raise NotLoadedError(cause)
+        self.allow(math.inf)
+
+    def send(self, pickled: bytes) -> None:
+        """Send a message. A long one waits until the child reads it, with no limit of time."""
+        with suppress(OSError):  # the child has ended, and `receive` will say so
+            self.process.stdin.write(pickled)
+            self.process.stdin.flush()
+
+    def receive(self) -> Any:
+        """The child's next message."""
+        return ast.literal_eval(self._next_line().decode("ascii"))
+
+    def _next_line(self) -> bytes:
+        if time.monotonic() > self._last_look + SECONDS_BETWEEN_LOOKS:  # it may never fall silent
+            self._check_limits()
+        lines, longest = list[bytes](), self.megabytes * MB if self.megabytes else -1
+        # On Windows, only a thread can wait for a pipe while the limits are watched.
+        self._reader = Thread(
+            target=lambda: lines.append(self.process.stdout.readline(longest)), daemon=True
+        )
+        self._reader.start()
+        self._reader.join(SECONDS_BETWEEN_LOOKS)
+        while not lines and self.process.poll() is None:
+            self._check_limits()
+            self._reader.join(SECONDS_BETWEEN_LOOKS)
+        self._reader.join(SECONDS_TO_DRAIN)  # a process that the child forked may hold the pipe
+        if not (lines and lines[0].endswith(b"\n")):
+            raise EndedError
+        return lines[0]
+
+    def _check_limits(self) -> None:
+        self._last_look = time.monotonic()
+        if self._last_look > self._since + self.seconds:
+            raise OutOfTimeError
+        if self.megabytes and family_memory(self._watched) > self.megabytes * MB:
+            raise OutOfMemoryError
+
+    def stop(self) -> None:
+        """End the child and all that it has started, and close the pipes."""
+        end_family(self._watched)
+        self.process.wait()
+        with suppress(OSError):  # a part of a message may be unsent
+            self.process.stdin.close()
+        if self._reader.is_alive():
+            self._reader.join(SECONDS_TO_DRAIN)
+        if not self._reader.is_alive():  # or closing would wait for it
+            self.process.stdout.close()
+
+
+class Parent:
+    """The child's side of the conversation. It keeps the standard streams from the work."""
+
+    def __init__(self) -> None:
+        self._requests, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in (0, 1):
+            os.dup2(nowhere, stream)
+        self._replies.write(GREETING)
+
+    def send(self, literal: Any) -> None:
+        self._replies.write(f"{literal!a}\n".encode())
+        self._replies.flush()
+
+    def receive(self) -> Any:
+        return pickle.load(self._requests)
+
+
+@contextmanager
+def child_process(
+    work: bytes,
+    variables: Mapping[str, str],
+    megabytes: int | None = None,
+    cwd: Path | None = None,
+    sandbox: Sandbox | None = None,
+) -> Iterator[Child]:
+    """A child that ends with the block. `work` is a pickled function, which it calls with a Parent.
+
+    Call `wait_until_ready` first. Until then, several children can start side by side.
+    """
+    with ExitStack() as stack:
+        scratch = stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
+        command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
+        own = {
+            "TMPDIR": scratch,  # a stopped job leaves nothing behind
+            "SETUPTOOLS_USE_DISTUTILS": "stdlib",  # or mrjob's import of distutils loads setuptools
+        }
+        process = stack.enter_context(lifeline())(
+            sandbox.command(command, cwd or Path(scratch), Path(scratch)) if sandbox else command,
+            cwd=cwd,
+            env={**(sandbox.variables if sandbox else os.environ), **own, **variables},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        child = Child(process, megabytes)
+        stack.callback(child.stop)
+        child.send(pickle.dumps((sys.path, work)))
+        yield child
+
+
+def serve() -> None:
+    """The child's main function."""
+    parent = Parent()
+    sys.path[:], pickled = parent.receive()  # the work may use a module beside a notebook
+    try:
+        work = pickle.loads(pickled)
+    except Exception as error:  # such as a module whose file is gone
+        parent.send(repr(error))
+    else:
+        parent.send(None)
+        work(parent)
