@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any
 
 from mrlab.errors import InputError
-from mrlab.exercises.catalogue import find_lab
+from mrlab.exercises.catalogue import find_lab, use_checks
 from mrlab.exercises.check_process import attempts_apart
 from mrlab.exercises.complaints import Complaint
 from mrlab.exercises.judge import judge, judge_cases
@@ -26,6 +26,7 @@ __all__ = [
     "hint",
     "loaded_job",
     "solution",
+    "use_checks",
 ]
 
 
