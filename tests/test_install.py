@@ -19,6 +19,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from courses import files_with_a_solution, is_solution_file
+from mrlab.exercises.catalogue import course_labs
 from mrlab.planning.cells import HEADER
 
 ROOT = Path(__file__).parents[1]
@@ -54,9 +55,9 @@ def test_a_wheel_leaves_out_what_the_labs_wrote(tmp_path):
         names = set(built.namelist())
         assert [name for name in names if is_solution_file(name, built.read(name))] == []
     assert "mrlab/bundled/notebooks/00-start-here.ipynb" in names
-    assert "mrlab/bundled/notebooks/source/00-start-here.py" in names
-    for file in ("TopN.java", "Entry.java", "cut_words.py"):
-        assert f"mrlab/bundled/notebooks/java/{file}" in names
+    for lab in course_labs():
+        for file in [*lab.folder.glob("*.*"), *lab.files.values()]:
+            assert f"mrlab/bundled/{file.relative_to(ROOT).as_posix()}" in names
     assert any(name.endswith(".data/data/etc/ipython/ipython_kernel_config.json") for name in names)
     assert "mrlab/bundled/notebooks/my_words.txt" not in names
 
@@ -97,6 +98,8 @@ def test_installed_elsewhere(package, tmp_path):
     labs = {path.name for path in (ROOT / "notebooks").glob("[0-9][0-9]-*.ipynb")}
     assert {path.name for path in (tmp_path / "我的 labs").glob("*.ipynb")} == labs
     assert files_with_a_solution(tmp_path / "我的 labs") == []
+    ask = "import mrlab; mrlab.exercises.hint('01-word-pairs')"
+    assert call(scripts / "python", "-c", ask, cwd=tmp_path / "我的 labs").startswith("Hint 1")
     assert labs <= served_by_lab(mrlab, tmp_path / "我的 labs")
 
 

@@ -24,6 +24,7 @@ def set_locale(locale: str) -> None:
 
 
 def choose_locale(locale: str) -> None:
+    """Set the language of messages, for this process and those that it starts."""
     if locale not in LOCALES:
         message = tr(
             "There is no locale {locale!r}. --locale and MRLAB_LOCALE take one of: {known}.",

@@ -5,9 +5,11 @@ A passage is a paragraph, a comment, a docstring, or a label that a cell prints 
 
 import re
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from pathlib import Path
 
-from mrlab.messages import current_locale, read_catalogue
+from mrlab.errors import InputError
+from mrlab.messages import current_locale, read_catalogue, tr
 
 Translate = Callable[[str], str]  # gives the passage itself if it has no translation
 
@@ -36,12 +38,27 @@ NO_PROSE = re.compile(r"<[^>]*>|(?<!\\text)\{[^{}]*\}|\\\w+|\S+\.(?:csv|txt|py)\
 
 
 def translator(source: Path) -> Translate:
-    """Into the user's language, for the lab that has this source."""
-    passages = read_catalogue(source.with_name(f"{current_locale()}.po"))
+    """A function that puts the passages of the lab with this lesson into the user's language."""
+    passages = read_passages(source.with_name(f"{current_locale()}.po"))
     return lambda passage: passages.get(passage, passage)
 
 
+def read_passages(file: Path) -> dict[str, str]:
+    """The translations in a lab's .po file, if it has one. It is read again only if it changes."""
+    try:
+        return _read_version(file, file.read_bytes()) if file.is_file() else {}
+    except UnicodeDecodeError:
+        raise InputError(tr("{file} is not UTF-8. Save it as UTF-8.", file=file)) from None
+
+
+@lru_cache
+def _read_version(file: Path, contents: bytes) -> dict[str, str]:
+    return read_catalogue(file)
+
+
 def in_markdown(text: str, translate: Translate) -> str:
+    """The text with its paragraphs, and the comments in its code blocks, translated."""
+
     def replace(found: re.Match[str]) -> str:
         if not found["top"]:  # where a paragraph's lines break is no part of it
             return _translated(WRAPPED.sub(" ", found[0]), translate) or found[0]
@@ -56,7 +73,10 @@ def in_markdown(text: str, translate: Translate) -> str:
 def in_code(
     code: str, translate: Translate, labels: Collection[str] | None = None, is_java: bool = False
 ) -> str:
-    """With `labels`, also what the code prints or draws, and each string that is among them."""
+    """The code with its comments and docstrings translated.
+
+    With `labels`, so is what it prints or draws, and each string that is among them.
+    """
 
     def replace(found: re.Match[str]) -> str:
         kind = next((k for k in ("docstring", "comments", "comment", "label") if found[k]), None)
@@ -83,13 +103,13 @@ def _is_label(found: re.Match[str], labels: Collection[str] | None) -> bool:
 
 
 def _is_directly_in_print(before: str) -> bool:
-    """And not in a call or a list among print's arguments."""
+    """Whether what follows is an argument of print, and not a part of one."""
     found = IN_PRINT.search(before)
     earlier = re.sub(STRING, "", found["earlier"]) if found else "("
     return sum(map(earlier.count, "([")) == sum(map(earlier.count, ")]"))
 
 
 def _translated(passage: str, translate: Translate) -> str:
-    """Empty if the passage stays as it is."""
+    """The passage's translation, or "" if it stays as it is."""
     has_words = re.search("[A-Za-z]{2}", NO_PROSE.sub("", passage))
     return new if has_words and (new := translate(passage)) != passage else ""

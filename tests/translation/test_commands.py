@@ -9,18 +9,18 @@ from mrlab.host.folders import bundled
 LAB = "01-map-shuffle-reduce.ipynb"
 
 
-def test_init_copies_the_edition_that_is_asked_for(cli, tmp_path):
-    assert cli("init", "english")[1] == [["Copied 19 labs to english."]]
-    assert cli("init", "中文", "--locale", "zh_CN") == (0, [["已将 19 个实验复制到 中文。"]], "")
-    for folder, edition in {"english": "", "中文": "zh_CN"}.items():
-        ours = bundled("notebooks") / edition / LAB
-        assert (tmp_path / folder / LAB).read_bytes() == ours.read_bytes()
+def test_init_makes_the_chinese_edition_as_it_is_stored(cli, tmp_path):
+    stored = copies.labs(bundled("notebooks") / "zh_CN")
+    status, rows, message = cli("init", "中文", "--locale", "zh_CN")
+    assert (status, rows[0], message) == (0, [f"已将 {len(stored)} 个实验复制到 中文。"], "")
+    for ours in stored:
+        assert (tmp_path / "中文" / ours.name).read_bytes() == ours.read_bytes(), ours.name
 
 
 def test_english_labs_are_kept_and_the_student_is_told(cli, tmp_path):
-    cli("init", "labs")
-    before = (tmp_path / "labs" / LAB).read_bytes()
-    assert "已有其他语言的实验" in cli("init", "labs", "--locale", "zh_CN")[2]
+    before = (bundled("notebooks") / LAB).read_bytes()
+    message = cli("init", "labs", "--locale", "zh_CN", files={f"labs/{LAB}": before})[2]
+    assert "已有其他语言的实验" in message
     assert (tmp_path / "labs" / LAB).read_bytes() == before
 
 

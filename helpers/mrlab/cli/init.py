@@ -21,12 +21,13 @@ def add_course(parser: argparse.ArgumentParser) -> None:
 
 
 def init(options: argparse.Namespace, _: list[str]) -> None:
-    from mrlab.course.copies import copy_labs, warn_of_other_language
+    from mrlab.course.adding import add_labs
+    from mrlab.course.copies import warn_of_other_language
     from mrlab.course.handout import kept_back
     from mrlab.exercises.catalogue import course_labs
 
     course = course_labs(options.course)
-    added = copy_labs(options.folder, course)
+    added = add_labs(options.folder, course)
     # A full stop after "." would read as the folder above.
     name = options.folder if options.folder.name else options.folder.absolute()
     lines = [

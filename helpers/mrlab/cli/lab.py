@@ -19,7 +19,7 @@ def add_to(add: Add) -> None:
 
 
 def lab(_: argparse.Namespace, words: list[str]) -> None:
-    from mrlab.course.copies import copy_labs, labs, open_lab, warn_of_other_language
+    from mrlab.course.copies import labs, open_lab, warn_of_other_language
 
     named, jupyter_options = _separate_folder(words)
     if named and not named.is_dir():
@@ -28,7 +28,9 @@ def lab(_: argparse.Namespace, words: list[str]) -> None:
         )
     folder = named or Path("." if labs(Path()) else "mrlab-course")
     if not labs(folder):
-        copy_labs(folder)
+        from mrlab.course.adding import add_labs
+
+        add_labs(folder)
     if labs(folder / current_locale()):  # as in the checkout, which holds both editions
         folder /= current_locale()
     warn_of_other_language(folder)
@@ -36,7 +38,7 @@ def lab(_: argparse.Namespace, words: list[str]) -> None:
 
 
 def _separate_folder(words: list[str]) -> tuple[Path | None, list[str]]:
-    """Only JupyterLab knows that 8899 belongs to --port, and that --no-browser takes nothing."""
+    """The folder among the words, if one is named, and the words that are for JupyterLab."""
     for number, word in enumerate(words):
         if not word.startswith("-") and not (number and _takes_value(words[number - 1])):
             return Path(word), words[:number] + words[number + 1 :]
@@ -44,6 +46,7 @@ def _separate_folder(words: list[str]) -> tuple[Path | None, list[str]]:
 
 
 def _takes_value(word: str) -> bool:
+    """Whether the next word belongs to this one, as 8899 does to --port."""
     from jupyterlab.labapp import LabApp
 
     return word.startswith("-") and "=" not in word and word.lstrip("-") not in LabApp.flags

@@ -1,1 +1,1 @@
-"""From a lab's text source to its notebooks. docs/authoring.md describes the source."""
+"""From a course's folders to students' notebooks: build them, hand them out, update a copy."""

@@ -1,86 +1,14 @@
-"""A student's own copy of the labs: filling it from a handout, and opening it."""
+"""A student's own copy of the labs: its notebooks, its language, and opening it."""
 
-import filecmp
-import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from mrlab.course.handout import make_handout
-from mrlab.errors import InputError, warn
-from mrlab.exercises.catalogue import CHECKS, EDITION, Lab, course_labs, read_edition
-from mrlab.host.folders import whole_file
+from mrlab.errors import warn
 from mrlab.messages import ENGLISH, LOCALES, current_locale, tr
 
 
 def labs(folder: Path) -> list[Path]:
     """The notebooks of a copy."""
     return sorted(folder.glob("[0-9][0-9]-*.ipynb"))
-
-
-def copy_labs(folder: Path, course: Sequence[Lab] = ()) -> list[Lab]:
-    """Add the labs of a course, or of ours, that `folder` lacks. Returns those that it added.
-
-    No file is replaced, since any may hold a student's work.
-    """
-    course = course or course_labs()
-    read_edition(folder)  # refuses a later format
-    with _explained(folder), TemporaryDirectory(prefix="mrlab-handout-") as scratch:
-        handout = Path(scratch)
-        make_handout(course, handout)  # so that any error in the course comes before any file
-        added = [lab for lab in course if _copy_lab(lab, handout, folder)]
-        _copy_record(handout, folder)
-    return added
-
-
-@contextmanager
-def _explained(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            tr(
-                "Can't copy the labs to {folder}: {reason}. When that is corrected, "
-                "`mrlab init` adds those that are missing.",
-                folder=folder,
-                reason=error.strerror,
-            )
-        ) from None
-
-
-def _copy_lab(lab: Lab, handout: Path, folder: Path) -> bool:
-    """Copy what the folder lacks of one lab. Returns whether that included its notebook."""
-    notebook, checks = f"{lab.name}.ipynb", f"{CHECKS}/{lab.name}"
-    is_new = not (folder / notebook).exists()
-    others = [path for path in folder.glob(f"{CHECKS}/{lab.number}-*") if path.name != lab.name]
-    if others:  # another course has given this number to another lab
-        return False
-    names = list(lab.files)
-    # A notebook of another edition keeps the checks that it has, even if they are mrlab's own.
-    if is_new or _is_same(notebook, handout, folder):
-        names += [f"{checks}/{path.name}" for path in (handout / checks).iterdir()]
-    for name in [*names, notebook]:  # the notebook is last, so that it never lacks the others
-        _copy_if_missing(name, handout, folder)
-    return is_new
-
-
-def _copy_record(handout: Path, folder: Path) -> None:
-    """Copy edition.json, if all that it says is true of the folder."""
-    edition = read_edition(handout)
-    if edition and all(_is_same(name, handout, folder) for name in edition["files"]):
-        _copy_if_missing(f"{CHECKS}/{EDITION}", handout, folder)
-
-
-def _is_same(name: str, handout: Path, folder: Path) -> bool:
-    return (folder / name).is_file() and filecmp.cmp(handout / name, folder / name, shallow=False)
-
-
-def _copy_if_missing(name: str, handout: Path, folder: Path) -> None:
-    if not (folder / name).exists():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with whole_file(folder / name) as draft:
-            shutil.copyfile(handout / name, draft)
 
 
 def language_of(folder: Path) -> str:

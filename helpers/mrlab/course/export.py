@@ -12,7 +12,7 @@ import math
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from copy import deepcopy
 from functools import partial
 from pathlib import Path, PurePath
@@ -25,7 +25,7 @@ from mrlab.exercises.answers import parse
 from mrlab.exercises.catalogue import Lab
 from mrlab.exercises.judge import with_expectation
 from mrlab.exercises.lessons import read_text
-from mrlab.exercises.model import BaseCase, Exercise
+from mrlab.exercises.model import BaseCase, Case, Exercise
 from mrlab.messages import tr
 
 SHORTEST_SECRET = 8  # characters. A shorter value may be in a rule by chance
@@ -37,8 +37,8 @@ class NotWritableError(Exception):
 
 def visible(lab: Lab, name: str, kept_back: bool) -> Exercise:
     """An exercise without its hidden cases. With `kept_back`, no case needs the solution."""
-    lab.exercise(name)  # says what is wrong if there is none
-    exercise, cell = lab.exercises[name], lab.cells[name]
+    exercise = lab.exercises.get(name) or lab.exercise(name)  # which says what is missing
+    cell = lab.cells[name]
     cases = [with_expectation(case, cell) if kept_back else case for case in exercise.cases]
     return dataclasses.replace(exercise, cases=cases, hidden=())
 
@@ -68,7 +68,7 @@ def _refuse_hidden_cases(lab: Lab, code: str, data: str) -> None:
     """Stop if a rule reads a table that has a hidden case's input."""
     for exercise in lab.exercises.values():
         for case in exercise.hidden:
-            for secret in map(repr, _parts(case)):
+            for secret in _secrets(case):
                 if len(secret) >= SHORTEST_SECRET and secret in code and secret not in data:
                     raise InputError(
                         tr(
@@ -81,10 +81,12 @@ def _refuse_hidden_cases(lab: Lab, code: str, data: str) -> None:
                     )
 
 
-def _parts(case: BaseCase) -> list[Any]:
-    if isinstance(case.input, Mapping):
-        return [case.about, *case.input.values()]
-    return [case.about, case.input, *([] if isinstance(case.input, str) else case.input)]
+def _secrets(case: BaseCase) -> list[str]:
+    """A case's name and the parts of its input, as they would stand in a module."""
+    if isinstance(case, Case):
+        texts = [case.input] if isinstance(case.input, str) else case.input.values()
+        return [repr(case.about), *(repr(text)[1:-1] for text in texts)]
+    return [repr(part) for part in (case.about, case.input, *case.input)]
 
 
 def _refuse_solutions(lab: Lab, code: str) -> None:
@@ -268,8 +270,8 @@ def _constructor(value: Any) -> tuple[Any, Any, dict[str, Any]]:
             return kind, [value.default_factory, dict(value)], {}
         case dict():
             return kind, [dict(value)], {}
-        case frozenset():
-            return kind, [set(value)], {}
+        case set() | frozenset():
+            return kind, [set(value)] if value else [], {}
         case tuple():  # a named tuple
             return kind, value, {}
         case _ if kind.__name__ == "ndarray":

@@ -29,7 +29,8 @@ from mrlab.exercises.catalogue import (
 from mrlab.exercises.model import Exercise
 from mrlab.exercises.values import plain
 from mrlab.host.folders import write_files
-from mrlab.messages import ENGLISH, LOCALES, current_locale, read_catalogue, tr
+from mrlab.messages import ENGLISH, LOCALES, current_locale, tr
+from mrlab.passages import read_passages
 
 
 def make_handout(labs: Sequence[Lab], folder: Path) -> None:
@@ -154,7 +155,7 @@ def _write_translations(lab: Lab, copy: HandedOutLab) -> None:
     for each in [*copy.cells.values(), *copy.exercises.values()]:
         each.translated(note)
     for locale in set(LOCALES) - {ENGLISH}:
-        known, catalogue = read_catalogue(lab.folder / f"{locale}.po"), Catalog(charset="utf-8")
+        known, catalogue = read_passages(lab.folder / f"{locale}.po"), Catalog(charset="utf-8")
         for passage in filter(known.get, asked):
             catalogue.add(passage, known[passage])
         if len(catalogue):

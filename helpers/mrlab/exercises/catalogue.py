@@ -3,13 +3,14 @@
 import json
 import os
 import re
+import stat
 import sys
 import tomllib
 import traceback
 from contextlib import chdir
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
@@ -280,7 +281,14 @@ def _handed_out(number: str) -> Lab | None:
 
 
 def _folders_of_the_notebook() -> list[Path]:
-    """Where the kernel started, which os.chdir does not change, then where it is now; and above."""
+    """The kernel's first folder, which os.chdir leaves alone, its present one, and those above."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     starts = [Path(shell.starting_dir if shell else sys.path[0]).absolute(), Path.cwd()]
-    return [folder for start in starts for folder in (start, *start.parents)]
+    return [
+        folder for start in starts for folder in (start, *takewhile(_is_private, start.parents))
+    ]
+
+
+def _is_private(folder: Path) -> bool:
+    """False for a folder such as /tmp, where another user could put code for a check to run."""
+    return not folder.stat().st_mode & stat.S_ISVTX

@@ -3,6 +3,7 @@
 Jupytext itself is not used. It would add its menus to students' JupyterLab, and seconds to a check.
 """
 
+import ast
 import json
 import re
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ HEADER = re.compile(r"# ?%%(?:\s(.*))?")
 FRONT_MATTER = re.compile(r"\A(?:#!.*\n|#.*coding[:=].*\n)*(?:# ---\n(?:#.*\n)*?# ---\n)?")
 TITLE_AND_KIND = re.compile(r"[^=\[]*?(?:\[(markdown|md|raw)]\s*|(?=[\w.]+=)|$)")
 OPTION = re.compile(r"([\w.]+)=")
+PYTHON_LITERAL = re.compile(r"'[^']*'|\['.*?']|True|False")  # an option may be this, or JSON
 MAGIC = re.compile(r"^( *)# (?=%{1,2}[A-Za-z]|![A-Za-z./~$]|\w+ = [%!][A-Za-z])", re.M)
 QUOTED = re.compile(r'r?"""(.*)"""', re.S)
 
@@ -62,9 +64,9 @@ def _cell(header: str, body: str, place: str) -> Cell:
     cell = Cell("code", body.strip("\n").rstrip(), place=place)
     try:
         kind, cell.metadata = _kind_and_options(header)
-    except ValueError:
+    except (ValueError, SyntaxError):
         raise cell.error(
-            tr('After # %%, write [markdown] or options such as exercise="NAME", in double quotes.')
+            tr('After # %%, write [markdown] or options such as exercise="NAME".')
         ) from None
     if kind:
         quoted = QUOTED.fullmatch(cell.source)
@@ -74,18 +76,23 @@ def _cell(header: str, body: str, place: str) -> Cell:
         magic = f"%%{language} {cell.metadata.get('magic_args', '')}".rstrip()
         cell.source = f"{magic}\n{_uncommented(cell.source)}"
     else:
-        cell.source = MAGIC.sub(r"\1", cell.source)
+        # Below its first line an answer is plain Python, where `# %s` is a comment.
+        end = len(cell.source.partition("\n")[0] if "exercise" in cell.metadata else cell.source)
+        cell.source = MAGIC.sub(r"\1", cell.source[:end]) + cell.source[end:]
     return cell
 
 
 def _kind_and_options(header: str) -> tuple[str | None, dict[str, Any]]:
-    """What follows `# %%`: a title, which is dropped, then [markdown], then name=JSON pairs."""
+    """What follows `# %%`: a title, which is dropped, then [markdown], then name=value pairs."""
     start = TITLE_AND_KIND.match(header)
     if not start:
         raise ValueError(header)
     options, rest = {}, header[start.end() :]
     while name := OPTION.match(rest):
-        options[name[1]], end = json.JSONDecoder().raw_decode(rest, name.end())
+        if literal := PYTHON_LITERAL.match(rest, name.end()):
+            options[name[1]], end = ast.literal_eval(literal[0]), literal.end()
+        else:
+            options[name[1]], end = json.JSONDecoder().raw_decode(rest, name.end())
         rest = rest[end:].lstrip()
     if rest:
         raise ValueError(header)

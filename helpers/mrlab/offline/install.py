@@ -10,6 +10,7 @@ import argparse
 import json
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import venv
@@ -17,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 PACK = Path(__file__).absolute().parent
+HANDOUT = "handout"  # the folder in a pack that holds a lecturer's course
 
 
 def this_system() -> str:
@@ -25,7 +27,7 @@ def this_system() -> str:
 
 
 def install(folder: Path, pack: dict[str, Any]) -> Path:
-    """Returns the `mrlab` command. A second run adds what is missing, and keeps the labs."""
+    """Install it all, and return the `mrlab` command. A second run keeps the student's work."""
     scripts = folder / ".venv" / ("Scripts" if os.name == "nt" else "bin")
     if not (scripts.parent / "pyvenv.cfg").exists():
         venv.create(scripts.parent, symlinks=os.name != "nt")  # no pip: some systems lack it
@@ -36,8 +38,13 @@ def install(folder: Path, pack: dict[str, Any]) -> Path:
         [*pip, "--no-deps", "--no-compile", *(wheel.name for wheel in wheels.glob("*.whl"))],
         *([*mrlab, "corpus", name] for name in pack["corpora"]),
         *([[*mrlab, "hadoop", "fetch"]] if pack["hadoop"] else []),
-        [*mrlab, "init", folder, "--locale", pack["locale"]],
     ]
+    if not (PACK / HANDOUT).is_dir():
+        commands.append([*mrlab, "init", folder, "--locale", pack["locale"]])
+    elif any(folder.glob("[0-9][0-9]-*.ipynb")):
+        commands.append([*mrlab, "update", folder, "--from", PACK / HANDOUT])
+    else:
+        _copy_missing(PACK / HANDOUT, folder)
     mirrors = {
         "MRLAB_CORPUS_MIRROR": (PACK / "corpora").as_uri(),
         "MRLAB_MAVEN_MIRROR": (PACK / "maven").as_uri(),
@@ -47,6 +54,15 @@ def install(folder: Path, pack: dict[str, Any]) -> Path:
         command = [str(word) for word in (scripts / "python", *words)]
         subprocess.run(command, cwd=wheels, env={**os.environ, **mirrors}, check=True)
     return scripts / "mrlab"
+
+
+def _copy_missing(handout: Path, folder: Path) -> None:
+    # shutil.copytree would make the folders read-only if the pack's are.
+    for file in handout.rglob("*"):
+        target = folder / file.relative_to(handout)
+        if file.is_file() and not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, target)
 
 
 def main() -> None:

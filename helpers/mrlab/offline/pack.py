@@ -9,7 +9,9 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from mrlab.corpora import catalogue, fetch_download
+from mrlab.course.handout import make_handout
 from mrlab.errors import InputError, MrlabError
+from mrlab.exercises.catalogue import course_labs
 from mrlab.hadoop.local import jars
 from mrlab.host.downloads import without_password
 from mrlab.host.folders import cache_folder, new_folder
@@ -18,11 +20,13 @@ from mrlab.messages import current_locale, tr
 from mrlab.offline import install
 
 
-def make_pack(folder: Path, *, spark: bool = False) -> None:
+def make_pack(folder: Path, *, spark: bool = False, course: Path | None = None) -> None:
     if folder.exists():
         raise InputError(tr("{folder} exists. Name a new folder for the pack.", folder=folder))
     with_hadoop = os.name != "nt"  # on Windows it runs only in WSL, which needs a pack for Linux
     with new_folder(folder) as draft:
+        if course:  # only its handout, since students get the pack
+            make_handout(course_labs(course), draft / install.HANDOUT)
         corpora = _pack_corpora(draft / "corpora")
         if with_hadoop:
             _pack_jars(draft / "maven")
@@ -34,7 +38,7 @@ def make_pack(folder: Path, *, spark: bool = False) -> None:
 
 
 def _pack_corpora(folder: Path) -> list[str]:
-    """Returns their names. One that pip can't reach is packed only if it is on this machine."""
+    """Copy the corpora, and return their names. One that pip can't reach must be here already."""
     packed = []
     for name, entry in catalogue().items():
         is_here = "url" in entry and (cache_folder() / "downloads" / entry["download"]).is_file()
@@ -57,7 +61,7 @@ def _copy(file: Path, target: Path) -> None:
 
 
 def _pack_wheels(folder: Path, spark: bool) -> None:
-    """In the versions that are installed here, since those are the ones that the teacher tried."""
+    """Fetch the wheels, in the versions that are installed here and that the teacher has tried."""
     print(tr("Fetching the Python packages. This takes a few minutes."), file=sys.stderr)
     versions = {each.name: each.version for each in reversed(list(distributions()))}
     pins = folder.with_name("versions.txt")
@@ -84,7 +88,7 @@ def _origin() -> str:
 
 
 def _messages() -> dict[str, str]:
-    """install.py can't translate its own."""
+    """The messages of install.py, which can't translate them itself."""
     return {
         "other system": tr(
             "This pack is for {packed}, and this is {here}. Run install.py with that Python, or "
