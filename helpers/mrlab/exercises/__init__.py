@@ -27,6 +27,7 @@ __all__ = [
     "loaded_job",
     "solution",
     "use_checks",
+    "use_checks",
 ]
 
 

@@ -1,35 +1,38 @@
-"""A process for a student's code, which can be stopped. It reports outputs, and never a verdict."""
+"""Run a student's code in a process that can be stopped. It reports outputs, never a verdict."""
 
-import ast
-import os
-import pickle
-import subprocess
-import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, TextIO
-
-import psutil
+from typing import Any
 
 from mrlab.errors import MrlabError
+from mrlab.exercises.attempts import Attempt, Ending
 from mrlab.exercises.pickling import pickled
-from mrlab.host.lifeline import Start, lifeline
-from mrlab.host.memory import MB
-from mrlab.host.processes import end_family, family_memory
+from mrlab.host.child import (
+    Child,
+    ChildError,
+    NotLoadedError,
+    OutOfMemoryError,
+    OutOfTimeError,
+    Parent,
+    child_process,
+)
 from mrlab.host.sandbox import Sandbox
 from mrlab.messages import plural, tr
 
-ORDER, REPORT = "order.pickle", "report.txt"
-SECONDS_TO_START = 120
+VARIABLES = {
+    "PYTHONHASHSEED": "0",  # the order of a set is the same in the lab and in marking
+    "MRLAB_PROGRESS": "0",
+    "MPLBACKEND": "Agg",
+}
 
 
 class Event(Enum):
-    READY = auto()  # the first: from here on, a failure is the student's
+    """What the process can report."""
+
     CELL_RAN = auto()
     PRINTED = auto()
     TRIED = auto()
@@ -48,118 +51,80 @@ class UnfinishedError(MrlabError):
 
 
 @dataclass
-class Candidate:
-    process: subprocess.Popen[bytes]
-    report: TextIO
-    megabytes: int
-    seconds: float = 0
-    deadline: float = 0
+class AnswerProcess:
+    """The process, as the judge sees it."""
 
-    def __post_init__(self) -> None:
-        self.watched = psutil.Process(self.process.pid)
+    child: Child
 
     def allow(self, seconds: float) -> None:
-        self.seconds, self.deadline = seconds, time.monotonic() + seconds
+        """Set the time, from now, after which the answer is stopped."""
+        self.child.allow(seconds)
 
     def receive(self) -> tuple[Event, Any]:
-        """Wait for the next event. It is a literal and no pickle, as a student's code wrote it."""
-        line = ""
-        while True:
-            ended = self.process.poll() is not None  # asked first, so that no line is missed
-            line += self.report.readline()
-            if line.endswith("\n"):
-                event, data = ast.literal_eval(line)
-                return Event(event), data
-            if ended:
-                raise UnfinishedError(tr("It ended Python before it had an answer."))
-            self._check_limits()
-            time.sleep(0.05)
+        """The next event and its data."""
+        try:
+            event, data = self.child.receive()
+        except ChildError as error:
+            raise UnfinishedError(self._in_words(error)) from None
+        return Event(event), data
 
-    def _check_limits(self) -> None:
-        if time.monotonic() > self.deadline:
-            raise UnfinishedError(
-                plural(
-                    round(self.seconds),
-                    "It was stopped after 1 second. Look for a loop that never ends.",
-                    "It was stopped after {count} seconds. Look for a loop that never ends.",
-                )
-            )
-        if family_memory(self.watched) > self.megabytes * MB:
-            raise UnfinishedError(
-                tr(
-                    "It was stopped at {megabytes:,} MB of memory. "
-                    "Look for a loop that never ends.",
-                    megabytes=self.megabytes,
-                )
-            )
+    def next_attempt(self) -> Attempt:
+        """The next of those given to `send_attempts`, with what was printed before it."""
+        printed = ""
+        try:
+            event, data = self.receive()
+            while event is Event.PRINTED:
+                printed += data
+                event, data = self.receive()
+        except UnfinishedError as reason:
+            return Attempt(error=str(reason), printed=printed, ending=Ending.UNFINISHED)
+        output, error, complaint, ending, is_text = data
+        return Attempt(output, error, complaint, printed, Ending(ending), is_text)
 
-    def stop(self) -> None:
-        end_family(self.watched)
-        self.process.wait()
+    def _in_words(self, error: ChildError) -> str:
+        if isinstance(error, OutOfTimeError):
+            return plural(
+                round(self.child.seconds),
+                "It was stopped after 1 second. Look for a loop that never ends.",
+                "It was stopped after {count} seconds. Look for a loop that never ends.",
+            )
+        if isinstance(error, OutOfMemoryError):
+            return tr(
+                "It was stopped at {megabytes:,} MB of memory. Look for a loop that never ends.",
+                megabytes=self.child.megabytes,
+            )
+        return tr("It ended Python before it had an answer.")
 
 
 @contextmanager
 def started(
     work: Work, megabytes: int, cwd: Path | None = None, sandbox: Sandbox | None = None
-) -> Iterator[Candidate]:
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, lifeline() as start:
-        try:
-            Path(folder, ORDER).write_bytes(pickle.dumps(sys.path) + pickled(work))
-        except Exception as error:  # an object may raise anything as it is pickled
-            raise NotStartedError(tr("The answer can't be copied: {error}", error=error)) from error
-        with Path(folder, REPORT).open("w+", encoding="ascii") as report:
-            candidate = Candidate(_start(start, folder, cwd, sandbox), report, megabytes)
-            try:
-                _wait_until_ready(candidate)
-                yield candidate
-            finally:
-                candidate.stop()
-
-
-def _start(
-    start: Start, folder: str, cwd: Path | None, sandbox: Sandbox | None
-) -> subprocess.Popen[bytes]:
-    variables = {
-        "PYTHONHASHSEED": "0",  # the order of a set is the same in the lab and in marking
-        "TMPDIR": folder,  # a stopped job leaves nothing behind
-        "MRLAB_PROGRESS": "0",
-        "MPLBACKEND": "Agg",
-    }
-    command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", folder]
-    return start(
-        sandbox.command(command, cwd or Path(folder), Path(folder)) if sandbox else command,
-        cwd=cwd,
-        env={**(sandbox.variables if sandbox else os.environ), **variables},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-
-
-def _wait_until_ready(candidate: Candidate) -> None:
-    candidate.allow(SECONDS_TO_START)
+) -> Iterator[AnswerProcess]:
+    """A process that does the work until the block ends."""
     try:
-        _, error = candidate.receive()
-    except UnfinishedError:
-        raise NotStartedError(tr("The process that runs an answer did not start.")) from None
-    if error:
-        raise NotStartedError(tr("The answer can't be copied: {error}", error=error))
-
-
-def serve() -> None:
-    """The life of the process."""
-    folder = Path(sys.argv[1])
-    with (folder / REPORT).open("a", encoding="ascii", buffering=1) as report:
-
-        def send(event: Event, data: Any) -> None:
-            report.write(f"{(event.value, data)!a}\n")
-
+        copy = pickled(partial(_serve, work))
+    except Exception as error:  # an object may raise anything as it is pickled
+        raise _not_copied(error) from error
+    with child_process(copy, VARIABLES, megabytes, cwd, sandbox) as child:
         try:
-            with (folder / ORDER).open("rb") as order:
-                sys.path[:] = pickle.load(order)  # the answer may use a module beside the notebook
-                work = pickle.load(order)
-        except Exception as error:  # such as a module whose file is gone
-            send(Event.READY, repr(error))
-        else:
-            send(Event.READY, None)
-            work(send)
+            child.wait_until_ready()
+        except NotLoadedError as error:
+            raise _not_copied(error) from None
+        except ChildError:
+            raise NotStartedError(tr("The process that runs an answer did not start.")) from None
+        yield AnswerProcess(child)
+
+
+def _not_copied(error: Exception) -> NotStartedError:
+    return NotStartedError(tr("The answer can't be copied: {error}", error=error))
+
+
+def _serve(work: Work, parent: Parent) -> None:
+    work(lambda event, data: parent.send((event.value, data)))
+
+
+def send_attempts(seen: Iterable[Attempt], send: Send) -> None:
+    """Report each attempt, from inside the process."""
+    for tried in seen:
+        ending = tried.ending.value
+        send(Event.TRIED, (tried.output, tried.error, tried.complaint, ending, tried.is_text))

@@ -1,4 +1,4 @@
-"""Run an answer, and note what it does. Nothing here knows what is right."""
+"""Run an answer, and note what it does. The judge decides whether that is right."""
 
 import copy
 import io
@@ -11,19 +11,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from mrlab.auditing import audit_job
 from mrlab.errors import JobError, MrlabError
 from mrlab.exercises.answers import code_of, is_job
+from mrlab.exercises.dependencies import library_names
 from mrlab.exercises.model import BaseCase, Call, Case, Exercise
-from mrlab.exercises.texts import prints_text, read_like
-from mrlab.exercises.uses import library_names
-from mrlab.exercises.values import plain
+from mrlab.exercises.values import plain, read_like
 from mrlab.host.patching import silence
 from mrlab.inputs import lines
 from mrlab.messages import tr
 from mrlab.planning.cells import define_job, define_script
 from mrlab.planning.history import SCRIPT_CELL
+from mrlab.planning.jobfile import locate
 from mrlab.planning.request import Request
+from mrlab.planning.scripts import Scripts
 from mrlab.runner import run
 
 MOST_PRINTED = 4000  # characters from one case
@@ -31,6 +31,8 @@ Echo = Callable[[str], object]
 
 
 class Ending(Enum):
+    """How an attempt ended."""
+
     RETURNED = auto()
     RAISED = auto()
     LACKED_A_NAME = auto()  # a NameError
@@ -38,6 +40,8 @@ class Ending(Enum):
 
 
 class Attempt(NamedTuple):
+    """What an answer did on one case, or in one audit."""
+
     output: Any = None
     error: str = ""  # why there is no output
     complaint: str = ""  # from the case's rule, or from the audit
@@ -47,7 +51,7 @@ class Attempt(NamedTuple):
 
 
 class KeptPrints(io.StringIO):
-    """Keeps the start of what an answer prints, and hands each piece to `echo` at once."""
+    """A stream that keeps the start of what is printed, and passes each piece to `echo`."""
 
     def __init__(self, echo: Echo | None) -> None:
         super().__init__()
@@ -62,6 +66,7 @@ class KeptPrints(io.StringIO):
 
 
 def raised(error: BaseException | None, description: str) -> Attempt:
+    """The attempt of an answer that raised this error."""
     ending = Ending.LACKED_A_NAME if isinstance(error, NameError) else Ending.RAISED
     return Attempt(error=description, ending=ending)
 
@@ -85,7 +90,7 @@ def defined(cell: str, name: str) -> Iterator[Any]:
 def attempts(
     exercise: Exercise, cases: Sequence[BaseCase], answer: Any, echo: Echo | None = None
 ) -> Generator[Attempt, None, None]:
-    """One for each case, then one for each audit. Lazy, as a check stops at the first fault."""
+    """An attempt for each case, then for each audit. Lazy, as a check stops at the first fault."""
     for case in cases:
         yield attempt(answer, case, echo)
     for case in exercise.audited:
@@ -93,6 +98,7 @@ def attempts(
 
 
 def attempt(answer: Any, case: BaseCase, echo: Echo | None = None) -> Attempt:
+    """What the answer does on one case, with what it prints."""
     printout = KeptPrints(echo)
     with redirect_stdout(printout), redirect_stderr(printout):
         return _attempt(answer, case)._replace(printed=printout.getvalue())
@@ -109,7 +115,7 @@ def _attempt(answer: Any, case: BaseCase) -> Attempt:
         return raised(error, str(error))
     except (Exception, SystemExit) as error:
         return raised(error, _describe(error, answer))
-    tried = Attempt(output, is_text=isinstance(case, Case) and prints_text(answer))
+    tried = Attempt(output, is_text=isinstance(case, Case) and _prints_text(answer))
     for name in case.forbids if isinstance(case, Call) else ():
         if name in library_names(answer):
             return tried._replace(complaint=tr("But the task says not to use {name}.", name=name))
@@ -120,8 +126,10 @@ def _attempt(answer: Any, case: BaseCase) -> Attempt:
 
 
 def _audit(job: Any, case: Case, exercise: Exercise) -> Attempt:
+    from mrlab.auditing import audit_job  # only now, so that a function's check starts sooner
+
     view, request = exercise.view, Request(**_options(case))
-    example = expected_pairs(exercise.cases[0]) if prints_text(job) else []
+    example = expected_pairs(exercise.cases[0]) if _prints_text(job) else []
     counts = (lambda pairs: plain(view(read_like(example, plain(pairs))))) if view else None
     try:
         with silence():
@@ -132,6 +140,7 @@ def _audit(job: Any, case: Case, exercise: Exercise) -> Attempt:
 
 
 def expected_pairs(case: BaseCase) -> list[Any]:
+    """A job's expected output, as a list of (key, value)."""
     expected = plain(case.expect)
     return list(expected.items() if isinstance(expected, dict) else expected)
 
@@ -147,8 +156,13 @@ def _options(case: Case) -> dict[str, Any]:
 
 
 def _describe(error: BaseException, function: Any) -> str:
-    """The error and the student's line. A cell's file name would differ at each run."""
+    """The error, with the student's line and no file name: a cell's differs at each run."""
     file = getattr(getattr(function, "__code__", None), "co_filename", None)
     own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
     where = [tr("Line {number}: {code}", number=at.lineno, code=at.line) for at in own[-1:]]
     return "\n".join([*where, "".join(traceback.format_exception_only(error)).strip()])
+
+
+def _prints_text(job: Any) -> bool:
+    """Whether the job is made of plain scripts, whose output is text and not JSON."""
+    return locate(job).source.startswith(f"from {Scripts.__module__} import Scripts\n")

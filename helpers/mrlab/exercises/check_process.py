@@ -1,22 +1,21 @@
-"""Try an answer in a process of its own, so that an endless one can't take the notebook with it."""
+"""Try an answer for `check`, with limits, so that an endless one can't stop the notebook."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Sequence
 from functools import partial
 from typing import Any
 
 from mrlab.errors import InputError
 from mrlab.exercises.answer_process import (
-    Candidate,
     Event,
     NotStartedError,
     Send,
-    UnfinishedError,
+    send_attempts,
     started,
 )
-from mrlab.exercises.attempts import Attempt, Ending, attempts
+from mrlab.exercises.attempts import Attempt, attempts
+from mrlab.exercises.dependencies import globals_used
 from mrlab.exercises.model import BaseCase, Case, Exercise
 from mrlab.exercises.pickling import pickled
-from mrlab.exercises.uses import globals_used
 from mrlab.host.memory import MB, memory_limit
 from mrlab.messages import tr
 from mrlab.planning.jobfile import locate, stand_in
@@ -28,22 +27,22 @@ MEGABYTES = 2000
 def attempts_apart(
     exercise: Exercise, cases: Sequence[BaseCase], answer: Any
 ) -> Generator[Attempt, None, None]:
-    """As `attempts`, within limits."""
+    """What `attempts` gives, from a process of its own with limits of time and memory."""
     copy = stand_in(locate(answer)) if isinstance(answer, type) else answer
     work = partial(_try, exercise, cases, copy)
     limits = [JOB_SECONDS if isinstance(case, Case) else CALL_SECONDS for case in cases]
     try:
-        with started(work, min(MEGABYTES, memory_limit() // MB // 2)) as candidate:
+        with started(work, min(MEGABYTES, memory_limit() // MB // 2)) as process:
             for seconds in limits + [AUDIT_SECONDS] * len(exercise.audited):
-                candidate.allow(seconds)
-                yield next_attempt(candidate)
+                process.allow(seconds)
+                yield process.next_attempt()
     except NotStartedError:
         _name_the_obstacle(answer)
         raise
 
 
 def _name_the_obstacle(answer: Any) -> None:
-    """The variable that only this process can have, such as a connection to a database."""
+    """Raise an error that names the variable that can't be copied, such as a connection."""
     used = globals_used(answer).items()
     for name, value in sorted(used, key=lambda item: callable(item[1])):  # helpers come last
         try:
@@ -61,22 +60,3 @@ def _name_the_obstacle(answer: Any) -> None:
 
 def _try(exercise: Exercise, cases: Sequence[BaseCase], answer: Any, send: Send) -> None:
     send_attempts(attempts(exercise, cases, answer, partial(send, Event.PRINTED)), send)
-
-
-def send_attempts(seen: Iterable[Attempt], send: Send) -> None:
-    for tried in seen:
-        ending = tried.ending.value
-        send(Event.TRIED, (tried.output, tried.error, tried.complaint, ending, tried.is_text))
-
-
-def next_attempt(candidate: Candidate) -> Attempt:
-    printed = ""
-    try:
-        event, data = candidate.receive()
-        while event is Event.PRINTED:
-            printed += data
-            event, data = candidate.receive()
-    except UnfinishedError as reason:
-        return Attempt(error=str(reason), printed=printed, ending=Ending.UNFINISHED)
-    output, error, complaint, ending, is_text = data
-    return Attempt(output, error, complaint, printed, Ending(ending), is_text)

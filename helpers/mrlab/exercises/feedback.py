@@ -5,10 +5,10 @@ from typing import Any
 
 from mrlab.exercises.attempts import Attempt, Ending, expected_pairs
 from mrlab.exercises.model import BaseCase, Case, Exercise
-from mrlab.exercises.texts import read_like
 from mrlab.exercises.values import (
     pair_differences,
     plain,
+    read_like,
     show,
     show_argument,
     show_key,
@@ -20,6 +20,7 @@ MOST_LINES = 12
 
 
 def fault(exercise: Exercise, case: BaseCase, tried: Attempt) -> list[str]:
+    """The lines that say what is wrong with an attempt. There are none if it is right."""
     if wrong := wrong_output(exercise, case, tried):
         return wrong
     if tried.complaint:
@@ -28,6 +29,7 @@ def fault(exercise: Exercise, case: BaseCase, tried: Attempt) -> list[str]:
 
 
 def wrong_output(exercise: Exercise, case: BaseCase, tried: Attempt) -> list[str]:
+    """As `fault`, but for the output alone, without a rule's complaint."""
     if tried.ending is Ending.UNFINISHED:
         return [tried.error]
     if tried.error:
@@ -77,6 +79,7 @@ def _records(title: str, pairs: list[Any], exercise: Exercise) -> list[str]:
 
 
 def block(title: str, lines: list[str], most: int = MOST_LINES) -> list[str]:
+    """A title, and the first few lines indented below it."""
     more = [tr("... and {lines:,} more", lines=len(lines) - most)] if len(lines) > most else []
     shown = lines[:most] + more or [tr("(nothing)")]
     return [tr("{title}:", title=title), *(f"    {line[:300]}" for line in shown)]

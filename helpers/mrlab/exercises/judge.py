@@ -1,11 +1,10 @@
-"""Is an answer correct, incorrect, or not tried yet?"""
+"""The verdict on an answer: correct, incorrect, or not tried yet."""
 
 import ast
 import inspect
 import textwrap
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -24,6 +23,10 @@ Trier = Callable[[Exercise, Sequence[BaseCase], Any], Generator[Attempt, None, N
 
 
 def judge(exercise: Exercise, cell: AnswerCell, answer: Any, trier: Trier = attempts) -> Verdict:
+    """The verdict on an answer to a lab's exercise. `trier` runs it, by default in this process.
+
+    The cell's solution is needed only for a case that has no `expect`.
+    """
     if not callable(answer) or isinstance(answer, type) != cell.is_job:
         raise InputError(
             tr(
@@ -41,7 +44,7 @@ def judge_cases(
 ) -> Verdict:
     """The verdict, on cases that each have their expected output."""
     name = exercise.name
-    refuse_java(name, answer)
+    _refuse_java(name, answer)
     tree = _syntax(answer)
     untouched = _is_starter(tree, starter)
     if untouched and isinstance(answer, type):
@@ -58,7 +61,7 @@ def judge_cases(
     return verdict
 
 
-def refuse_java(name: str, answer: Any) -> None:
+def _refuse_java(name: str, answer: Any) -> None:
     if isinstance(answer, type) and isinstance(locate(answer), JavaFile):
         raise InputError(
             tr(
@@ -80,6 +83,7 @@ def _syntax(answer: Any) -> ast.Module:
 
 
 def is_untouched(code: str, cell: AnswerCell) -> bool:
+    """Whether a cell's code is empty, or is still the starter."""
     with suppress(SyntaxError, ValueError):
         return not code.strip() or _is_starter(parse(code), cell.starter)
     return False
@@ -88,13 +92,16 @@ def is_untouched(code: str, cell: AnswerCell) -> bool:
 def _is_starter(tree: ast.Module, starter: str) -> bool:
     """Whether the code holds nothing that the starter lacks. Comments and layout don't count."""
     given = set(map(_without_prose, parse(starter).body))
-    own = [node for node in tree.body if not ast.unparse(node).startswith("if __name__ ==")]
+    own = [node for node in tree.body if not _is_main_block(node)]
     return bool(own) and all(_without_prose(node) in given for node in own)
 
 
+def _is_main_block(node: ast.stmt) -> bool:
+    return isinstance(node, ast.If) and ast.unparse(node.test).startswith("__name__ ==")
+
+
 def _without_prose(statement: ast.stmt) -> str:
-    """A starter's docstrings may be in another language than the one that is in use now."""
-    statement = deepcopy(statement)
+    """The statement as text, once its docstrings are emptied: they may be in any language."""
     for node in ast.walk(statement):
         match node:
             case ast.Expr(ast.Constant(str()) as docstring):
@@ -103,6 +110,7 @@ def _without_prose(statement: ast.stmt) -> str:
 
 
 def with_expectation(case: BaseCase, cell: AnswerCell) -> BaseCase:
+    """The case with its `expect`. If it has none, that is what the cell's solution gives."""
     if case.expect is not ...:
         return case
     with defined(cell.solution, cell.defines) as solution:
@@ -125,7 +133,7 @@ def assess(
     seen: Iterator[Attempt],
     audits: int | None = None,
 ) -> Verdict:
-    """Hold what an answer did, case by case and then in its audits, against what it should."""
+    """The verdict on what an answer did: in each case, and then in each audit."""
     name, audits = exercise.name, len(exercise.audited) if audits is None else audits
     first_printed: list[str] = []
     for case in cases:

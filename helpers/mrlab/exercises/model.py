@@ -1,4 +1,4 @@
-"""What the author of an exercise writes."""
+"""What the author of an exercise writes: an Exercise, with its cases."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
@@ -55,6 +55,8 @@ class Call(BaseCase):
 
 @dataclass(frozen=True)
 class Exercise:
+    """The cases, hints and points of the answer cell that has this name."""
+
     name: str
     _: KW_ONLY
     cases: Sequence[BaseCase]
@@ -87,7 +89,7 @@ class Exercise:
 
     @property
     def audited(self) -> list[Case]:
-        """The cases marked audit=True, or else the longest: an audit takes seconds."""
+        """The cases to audit: those with audit=True, or else the longest. An audit is slow."""
         cases = [case for case in self.cases if isinstance(case, Case) and self.audit]
         longest = sorted(cases, key=lambda case: len(str(case.input)))[-1:]
         return [case for case in cases if case.audit] or longest

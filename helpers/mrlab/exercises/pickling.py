@@ -16,7 +16,7 @@ LOCKS = {type(threading.Lock()): threading.Lock, type(threading.RLock()): thread
 
 
 class PicklerWithSource(Pickler):
-    """A cell is in no file, so its text goes along: an error can then quote the student's line."""
+    """A pickler that adds the text of each cell, so that an error can quote its line."""
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):

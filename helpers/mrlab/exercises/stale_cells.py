@@ -1,10 +1,10 @@
-"""A verdict is about the code on the screen, and not about what a cell once defined."""
+"""Tell when a notebook's answer comes from an older text of its cell, and which run was judged."""
 
 from dataclasses import replace
 from typing import Any
 
+from mrlab.exercises.dependencies import globals_used
 from mrlab.exercises.feedback import block
-from mrlab.exercises.uses import globals_used
 from mrlab.exercises.verdicts import State, Verdict, incorrect
 from mrlab.messages import tr
 from mrlab.planning.history import CellRun, outdated, run_of
@@ -37,7 +37,7 @@ def left_over(name: str, answer: Any) -> Verdict | None:
 
 
 def with_runs(name: str, answer: Any, verdict: Verdict) -> Verdict:
-    """The verdict, and which runs of cells it judged. A kernel sees no edit that was not run."""
+    """The verdict, with the runs of cells that it judged. A kernel sees no edit that wasn't run."""
     runs = sorted({run for run in map(run_of, _with_helpers(answer)) if run})
     if not run_of(answer) or verdict.state is State.NOT_TRIED:  # that one says to run the cell
         return verdict
@@ -50,7 +50,7 @@ def with_runs(name: str, answer: Any, verdict: Verdict) -> Verdict:
 
 
 def _old_code(runs: list[CellRun]) -> list[str]:
-    """A second check of the same run most often follows an edit that was never run."""
+    """Lines that show the judged code. A repeated check often follows an edit that wasn't run."""
     advice = tr(
         "You have NOT run that code again since the last check, so any edit was NOT checked. "
         "If your cell differs from the code below, run it, then run this check again."
@@ -63,6 +63,6 @@ def _old_code(runs: list[CellRun]) -> list[str]:
 
 
 def _with_helpers(answer: Any) -> list[Any]:
-    """It, and the functions and classes that it uses from the notebook's cells."""
+    """The answer, and the functions and classes that it uses from the notebook's cells."""
     used = globals_used(answer).values()
     return [answer, *(value for value in used if getattr(value, "__module__", "") == "__main__")]

@@ -1,13 +1,15 @@
 """Compare two outputs, and put the first difference into words."""
 
+import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from copy import deepcopy
 from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple
 
+from mrlab.host.floats import BETWEEN_PROGRAMS
 from mrlab.messages import deferred, plural, tr
 
 MOST_ITEMS = 100_000  # an endless generator must not fill the memory
@@ -15,6 +17,8 @@ SEQUENCE = (list, tuple)
 
 
 class Sentences(NamedTuple):
+    """How to word the differences between two collections of one kind."""
+
     missing: str
     extra: str
     misplaced: str
@@ -69,7 +73,7 @@ def _frozen(value: Any) -> Any:
 
 
 def show(value: Any) -> str:
-    """Like repr, but short, and with sets in order."""
+    """The value as repr shows it, but cut short, and with sets in order."""
     if isinstance(value, dict):
         text = "{" + ", ".join(f"{show(k)}: {show(v)}" for k, v in value.items()) + "}"
     elif isinstance(value, set) and value:
@@ -94,7 +98,7 @@ def is_literal(value: Any) -> bool:
 
 
 def show_argument(value: Any) -> str:
-    """As a function gets it: a frozenset is not shown as a set, nor an iterator as a list."""
+    """An argument, shown with the type that the function gets: a frozenset is not a set."""
     text = show(plain(deepcopy(value)))  # reading an iterator would use it up
     if isinstance(value, Iterator):
         return f"iter({text})"
@@ -103,13 +107,13 @@ def show_argument(value: Any) -> str:
 
 
 def same(a: Any, b: Any) -> bool:
-    """Equal, but for rounding and for tuples against lists, which JSON does not tell apart."""
+    """Whether two values are equal, but for rounding. A tuple equals a list, as in JSON."""
     if isinstance(a, SEQUENCE) and isinstance(b, SEQUENCE):
         return len(a) == len(b) and all(map(same, a, b))
     if isinstance(a, dict) and isinstance(b, dict):
         return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
-    if _kind(a) is _kind(b) is float and float in (type(a), type(b)):
-        return max(abs(a), abs(b)) < 1e308 and math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-12)
+    if _kind(a) is _kind(b) is float:
+        return BETWEEN_PROGRAMS.allows(a, b)
     return _kind(a) is _kind(b) and bool(a == b)
 
 
@@ -181,7 +185,7 @@ def _sequence_difference(expected: Any, got: Any) -> str:
 
 
 def show_key(key: Any) -> str:
-    """A pair is shown as a tuple, though it comes out of a job as a list."""
+    """A key as text. A pair is shown as a tuple, though it comes out of a job as a list."""
     return show(_frozen(key) if isinstance(key, list) else key)
 
 
@@ -205,7 +209,7 @@ def _missing_and_extra(missing: list[Any], extra: list[Any], say: Sentences) -> 
 
 
 def _joined(first: str, second: str) -> str:
-    """Chinese has no space between sentences."""
+    """Two sentences as one text. Chinese puts no space between them."""
     return tr("{sentence} {next}", sentence=first, next=second)
 
 
@@ -229,3 +233,22 @@ def _with_kinds(sentence: str, expected: Any, got: Any) -> str:
 def _misplaced(expected: Any, got: Any, say: Sentences) -> str:
     at = list(map(same, expected, got)).index(False)
     return tr(say.misplaced, place=at + 1, expected=show(expected[at]), got=show(got[at]))
+
+
+def read_like(expected: Sequence[Any], pairs: Sequence[Any]) -> list[Any]:
+    """A script's pairs, read as JSON unless text is expected: the word 7 stays a word."""
+    keys, values = (_column([p[n] for p in expected], [p[n] for p in pairs]) for n in (0, 1))
+    return [list(pair) for pair in zip(keys, values, strict=True)]
+
+
+def _column(expected: list[Any], texts: list[Any]) -> list[Any]:
+    if all(isinstance(each, str) for each in expected):
+        return texts
+    return [text if text in expected else _read(text) for text in texts]
+
+
+def _read(text: Any) -> Any:
+    try:
+        return plain(json.loads(text))
+    except (TypeError, ValueError, RecursionError):
+        return text

@@ -26,6 +26,8 @@ class AnswerError(MrlabError):
 
 @dataclass(frozen=True)
 class Verdict:
+    """A state, and the details that the student reads."""
+
     state: State
     details: str
 
@@ -37,6 +39,7 @@ class Verdict:
         return self.state is State.CORRECT
 
     def announce(self, strict: bool) -> None:
+        """Print the verdict. With `strict`, raise it instead unless it is correct."""
         if strict and not self.is_correct:
             raise AnswerError(str(self))
         print(self)

@@ -17,9 +17,15 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from mrlab import exercises
-from mrlab.exercises.answer_process import Candidate, Event, Send, UnfinishedError, started
+from mrlab.exercises.answer_process import (
+    AnswerProcess,
+    Event,
+    Send,
+    UnfinishedError,
+    send_attempts,
+    started,
+)
 from mrlab.exercises.attempts import Attempt, Ending, attempt, attempts, raised
-from mrlab.exercises.check_process import next_attempt, send_attempts
 from mrlab.exercises.model import Exercise
 from mrlab.exercises.pickling import pickled
 from mrlab.grading.confinement import sandbox_for
@@ -62,12 +68,12 @@ class Replay:
         """An attempt for each case, audit and hidden case."""
         while True:
             order = order.without(self.left_out)
-            with self._started(order) as (candidate, hidden):
-                if seen := self._follow(candidate, order, hidden):
+            with self._started(order) as (process, hidden):
+                if seen := self._follow(process, order, hidden):
                     return seen
 
     @contextmanager
-    def _started(self, order: Order) -> Iterator[tuple[Candidate, Path]]:
+    def _started(self, order: Order) -> Iterator[tuple[AnswerProcess, Path]]:
         """The process, and the file in which it will look for the hidden cases."""
         first, *others = self.exercise.cases
         # The process is not told what is right. It gets only the task's own example.
@@ -80,31 +86,31 @@ class Replay:
             copy_data(Path.cwd(), folder)
             work = partial(_work, blind, self.defines, order, hidden)
             sandbox = sandbox_for(self.course, hidden.parent) if self.course else None
-            with started(work, self.megabytes, folder, sandbox) as candidate:
-                yield candidate, hidden
+            with started(work, self.megabytes, folder, sandbox) as process:
+                yield process, hidden
 
-    def _follow(self, candidate: Candidate, order: Order, hidden: Path) -> list[Attempt]:
+    def _follow(self, process: AnswerProcess, order: Order, hidden: Path) -> list[Attempt]:
         """The attempts, or none if another cell did not finish. That is left out from then on."""
         exercise = self.exercise
         shown = len(exercise.cases) + len(exercise.audited)
         count = shown + len(exercise.hidden)
         for cell in [*order.before * order.rounds, None, *order.after]:
-            candidate.allow(self.seconds * (1 if cell is None else OTHER_CELLS_SHARE))
+            process.allow(self.seconds * (1 if cell is None else OTHER_CELLS_SHARE))
             try:
-                candidate.receive()
+                process.receive()
             except UnfinishedError as reason:
                 if cell is None:
                     return [Attempt(error=str(reason), ending=Ending.UNFINISHED)] * count
                 self.left_out.add(cell)
                 return []
-        candidate.allow(self.seconds)
-        seen = [next_attempt(candidate)]
+        process.allow(self.seconds)
+        seen = [process.next_attempt()]
         while len(seen) < count:
             if len(seen) == shown:  # only now, or the answer could print them where feedback shows
                 with whole_file(hidden) as draft:
                     draft.write_bytes(pickled([replace(c, expect=None) for c in exercise.hidden]))
             is_over = seen[-1].ending is Ending.UNFINISHED
-            seen.append(seen[-1] if is_over else next_attempt(candidate))
+            seen.append(seen[-1] if is_over else process.next_attempt())
         return seen
 
 

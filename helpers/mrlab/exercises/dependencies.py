@@ -8,7 +8,7 @@ from typing import Any
 
 
 def globals_used(answer: Any) -> dict[str, Any]:
-    """The global variables that it reads, itself or through the functions beside it."""
+    """The global variables that an answer reads, itself or through the functions beside it."""
     namespace, used = _namespace(answer), dict[str, Any]()
     found = [answer]
     for value in found:  # the list grows
@@ -21,7 +21,7 @@ def globals_used(answer: Any) -> dict[str, Any]:
 
 
 def library_names(answer: Any) -> set[str]:
-    """The names of what it and its helpers use from Python and from libraries."""
+    """The names of what an answer and its helpers use from Python and from libraries."""
     namespace, used = _namespace(answer), globals_used(answer)
     own = {name: value for name, value in used.items() if _namespace(value) is namespace}
     steps = [step for function in [answer, *own.values()] for step in _steps(function)]
