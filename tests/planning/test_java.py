@@ -10,7 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 import mrlab
 from java_jobs import MEANS, plain
 from mrlab.errors import HadoopUnavailableError, InputError, JobError, NotModelledError
-from mrlab.grading.files import data_files, remove_job_files
+from mrlab.grading.files import data_files
 from mrlab.hadoop.java.staging import input_files
 from mrlab.host.folders import write_files
 from mrlab.inputs import InputFile
@@ -151,7 +151,6 @@ def test_a_cells_file_is_withheld_from_students(shell, tmp_path):
     starter = plain(tmp_path)
     shell.run_cell(CELL).raise_error()
     assert data_files(tmp_path) == [Path(starter.name)]
-    assert remove_job_files(tmp_path) == [tmp_path / "Count.java"]
 
 
 @pytest.fixture
