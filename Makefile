@@ -32,6 +32,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 notebooks: $(READY) $(SPARK)  ## build and run notebooks/ from notebooks/source
+	$(BIN)/python tools/update_catalogues.py
 	$(BIN)/python tools/build_notebooks.py $(ARGS)
 
 catalogues: $(READY)  ## put new and changed English passages into the translators' catalogues

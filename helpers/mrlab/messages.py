@@ -6,6 +6,8 @@ It names an option as Python spells it, and a command line's door shows its own 
 
 from __future__ import annotations
 
+import codecs
+import io
 import os
 import re
 from pathlib import Path
@@ -13,7 +15,7 @@ from pathlib import Path
 ENGLISH, VARIABLE = "en", "MRLAB_LOCALE"
 LOCALES = (ENGLISH, "zh_CN")
 FOLDER = Path(__file__).with_name("locale")
-_loaded: dict[tuple[str, str], dict[str, str]] = {}
+_loaded: dict[str, dict[str, str]] = {}  # by locale
 
 PYTHON = "python"
 DOORS = {  # how each spells the arguments of mrlab.run and mrlab.streaming
@@ -52,12 +54,11 @@ def current_locale() -> str:
     return name if name in LOCALES else ENGLISH
 
 
-def catalogue(domain: str = "messages") -> dict[str, str]:
-    """English to the user's language: the library's messages, or the words of `domain`."""
-    key = current_locale(), domain
-    if key not in _loaded:
-        _loaded[key] = read_catalogue(FOLDER / current_locale() / f"{domain}.po")
-    return _loaded[key]
+def catalogue() -> dict[str, str]:
+    """The library's messages, from English to the user's language."""
+    if (locale := current_locale()) not in _loaded:
+        _loaded[locale] = read_catalogue(FOLDER / locale / "messages.po")
+    return _loaded[locale]
 
 
 def current_door() -> str:
@@ -65,20 +66,20 @@ def current_door() -> str:
 
 
 def adopt(locale: str, messages: dict[str, str], users_door: str = PYTHON) -> None:
-    """For a worker, which has no Babel, and gets the messages with its job."""
+    """Take the messages that came with a job. A worker has no Babel to read them with."""
     global door
     door = users_door
     os.environ[VARIABLE] = locale
-    _loaded[locale, "messages"] = messages
+    _loaded[locale] = messages
 
 
 def _respelled(message: str) -> str:
-    """It is not yet filled in, so the user's own text is never changed."""
+    """The message with each option as the user writes it. It holds no text of theirs yet."""
     return message if door == PYTHON else re.sub(OPTION, _as_words, message)
 
 
 def _as_words(found: re.Match[str]) -> str:
-    """engine="hadoop" is --engine hadoop, and jobconf={"a": 1} is -D a=1."""
+    """An option for a command line: engine="hadoop" is --engine hadoop."""
     name, value = found.groups()
     if not name:
         return found[0]
@@ -96,8 +97,8 @@ def read_catalogue(path: Path) -> dict[str, str]:
         return {}
     from babel.messages.pofile import read_po
 
-    with path.open("rb") as file:
-        entries = [entry for entry in read_po(file) if entry.id and not entry.fuzzy]
+    file = io.BytesIO(path.read_bytes().removeprefix(codecs.BOM_UTF8))  # as Notepad may save it
+    entries = [entry for entry in read_po(file) if entry.id and not entry.fuzzy]
     # A plural has two English forms and one Chinese form.
     pairs = [(_last(entry.id), _last(entry.string)) for entry in entries]
     return {english: translation for english, translation in pairs if translation}
