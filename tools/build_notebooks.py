@@ -1,4 +1,4 @@
-"""Build the executed notebooks from notebooks/source: all, or those whose numbers are given."""
+"""Build the executed notebooks from notebooks/source, and copy each lab's files beside them."""
 
 import argparse
 import sys
@@ -6,24 +6,22 @@ from pathlib import Path
 
 import nbformat
 
-from mrlab.course.copies import edition_folder
 from mrlab.course.editions import student_edition
-from mrlab.course.execution import BuildError, describe_pictures, run_lab, text_of
+from mrlab.course.execution import BuildError, run_lab, text_of
+from mrlab.course.outputs import edition_folder, with_stored_outputs
 from mrlab.errors import MrlabError
+from mrlab.exercises.catalogue import Lab, course_labs, installed_lab
+from mrlab.host.folders import write_files
 from mrlab.language import choose_locale
 from mrlab.messages import ENGLISH, LOCALES
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 
 
-def sources(labs: list[str]) -> list[Path]:
-    found = []
-    for lab in labs or ["[0-9][0-9]"]:
-        matches = (
-            [Path(lab)] if Path(lab).is_file() else NOTEBOOKS.glob(f"source/{lab}-*/lesson.py")
-        )
-        found += sorted(matches) or sys.exit(f"notebooks/source has no lab {lab}.")
-    return found
+def lab_named(word: str) -> Lab:
+    if Lab(Path(word)).source.is_file():
+        return Lab(Path(word).resolve())
+    return installed_lab(word) or sys.exit(f"notebooks/source has no lab {word}.")
 
 
 def print_outputs(notebook: nbformat.NotebookNode) -> None:
@@ -33,30 +31,26 @@ def print_outputs(notebook: nbformat.NotebookNode) -> None:
             print("\n".join(text_of(output).rstrip() for output in cell.outputs))
 
 
-def with_stored_outputs(source: Path) -> nbformat.NotebookNode:
-    notebook = student_edition(source)
-    stored = nbformat.read(edition_folder() / f"{source.parent.name}.ipynb", 4)
-    new, old = ([c for c in each.cells if c.cell_type == "code"] for each in (notebook, stored))
-    if [cell.source for cell in new] != [cell.source for cell in old]:
-        raise BuildError(f"{source.name}: a code cell has changed, so build it without --prose.")
-    for cell, ran in zip(new, old, strict=True):
-        cell.outputs, cell.execution_count = ran.outputs, ran.execution_count
-        describe_pictures(cell)
+def with_old_outputs(lab: Lab) -> nbformat.NotebookNode:
+    notebook = student_edition(lab)
+    if not with_stored_outputs(lab, notebook):
+        raise BuildError(f"{lab.name}: a code cell has changed, so build it without --prose.")
     return notebook
 
 
-def build(source: Path, draft: Path | None, prose: bool) -> None:
-    notebook = with_stored_outputs(source) if prose else run_lab(source, without_hadoop=bool(draft))
+def build(lab: Lab, draft: Path | None, prose: bool) -> None:
+    notebook = with_old_outputs(lab) if prose else run_lab(lab, without_java=bool(draft))
     folder = draft or edition_folder()
     folder.mkdir(parents=True, exist_ok=True)
-    nbformat.write(notebook, folder / f"{source.parent.name}.ipynb")
+    nbformat.write(notebook, folder / f"{lab.name}.ipynb")
+    write_files(draft or NOTEBOOKS, {name: path.read_bytes() for name, path in lab.files.items()})
     if draft:
         print_outputs(notebook)
 
 
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("labs", nargs="*", metavar="LAB", help="a number such as 03, or a file")
+    parser.add_argument("labs", nargs="*", metavar="LAB", help="a number such as 03, or a folder")
     parser.add_argument("--locale", choices=LOCALES, help="only this edition")
     parser.add_argument("--prose", action="store_true", help="run nothing, and keep the outputs")
     parser.add_argument(
@@ -69,12 +63,12 @@ def main(argv: list[str] | None = None) -> None:
     if options.draft and options.draft.resolve().is_relative_to(NOTEBOOKS.resolve()):
         parser.error("a draft has skipped cells, so it can't go to notebooks/")
     locales = [options.locale or ENGLISH] if options.locale or options.draft else LOCALES
-    for source in sources(options.labs):
+    for lab in list(map(lab_named, options.labs)) or course_labs():
         for locale in locales:
             choose_locale(locale)
-            print("Building", source.parent.name, locale, flush=True)
+            print("Building", lab.name, locale, flush=True)
             try:
-                build(source, options.draft, options.prose)
+                build(lab, options.draft, options.prose)
             except MrlabError as error:
                 sys.exit(str(error))
 

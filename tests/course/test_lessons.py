@@ -20,18 +20,20 @@ from mrlab.course.execution import WIDGET, fault, run_lab
 from mrlab.course.plain import plain_job
 from mrlab.exercises.answers import AnswerCell
 from mrlab.exercises.attempts import defined
-from mrlab.exercises.catalogue import Lab, public_labs
+from mrlab.exercises.catalogue import Lab, course_labs
+from mrlab.host.folders import write_files
 
 ROOT = Path(__file__).parents[2]
-EXAMPLE = ROOT / "tests" / "example_lab" / "42-example.py"
+EXAMPLE = Lab(ROOT / "tests" / "example_lab" / "42-example")
 
 
 @pytest.fixture
 def source(tmp_path):
     def write(text):
-        path = tmp_path / "42-test.py"
-        path.write_text(text, encoding="utf-8")
-        return path
+        lab = Lab(tmp_path / "course" / "42-test")
+        lab.folder.mkdir(parents=True, exist_ok=True)
+        lab.source.write_text(text, encoding="utf-8")
+        return lab
 
     return write
 
@@ -126,7 +128,7 @@ def test_an_edit_changes_only_its_own_cells_id(source):
     assert after[1:] == before and len(set(after)) == 3
 
 
-@pytest.mark.parametrize("lab", [*public_labs(), Lab(EXAMPLE)], ids=lambda lab: f"lab{lab.number}")
+@pytest.mark.parametrize("lab", [*course_labs(), EXAMPLE], ids=lambda lab: f"lab{lab.number}")
 def test_solutions_are_read_as_jupytext_reads_them(lab):
     cells = jupytext.read(lab.source, fmt="py:percent").cells
     marked = {c.metadata.get("exercise") or c.metadata.get("question"): c.source for c in cells}
@@ -171,7 +173,7 @@ def test_a_faulty_source_is_refused(source, text, message):
     [
         (f"file://{Path.home() / 'a.txt'}", "a.txt"),
         (str(ROOT / "data/tiny.txt"), "tiny.txt"),
-        ("/tmp/mrlab-build-x1/mr_job.py", "mr_job.py"),
+        ("/tmp/mrlab-run-x1/mr_job.py", "mr_job.py"),
         ("<generator object f at 0x7fb972f6fd80>", "0x7fb9"),
         ("Wall time: 3 ms", "Wall time"),
         (f"hdfs:///user{Path.home()}/input", None),
@@ -179,22 +181,22 @@ def test_a_faulty_source_is_refused(source, text, message):
 )
 def test_outputs_that_would_not_repeat_are_refused(text, problem):
     for output in new_output("stream", text=text), new_output("display_data", {"text/html": text}):
-        found = fault(new_code_cell(outputs=[output]), "/tmp/mrlab-build-x1")
+        found = fault(new_code_cell(outputs=[output]))
         assert found is None if problem is None else problem in found
 
 
 def test_a_mistake_shown_on_purpose_must_raise():
-    assert "raised nothing" in fault(new_code_cell(metadata={"tags": ["raises-exception"]}), "s")
+    assert "raised nothing" in fault(new_code_cell(metadata={"tags": ["raises-exception"]}))
 
 
 @pytest.mark.slow
 def test_the_example_builds_and_passes_nbval(tmp_path, monkeypatch):
-    build_notebooks.main([str(EXAMPLE), "--draft", str(tmp_path)])
+    build_notebooks.main([str(EXAMPLE.folder), "--draft", str(tmp_path)])
     cells = nbformat.read(tmp_path / "42-example.ipynb", 4).cells
     assert [c.id for c in cells] == [c.id for c in student_edition(EXAMPLE).cells]
     assert json.dumps(cells).count("Not tried yet") == 2
     assert not list(tmp_path.glob("*.py"))
-    monkeypatch.setenv("MRLAB_LABS", str(EXAMPLE.parent))
+    monkeypatch.setenv("MRLAB_LABS", str(EXAMPLE.folder.parent))
     command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-q"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
@@ -210,11 +212,11 @@ def test_a_build_uses_this_python_and_stores_nothing_of_this_machine(source, tmp
     lab = source(
         "# %%\nimport json, os, sys, ipywidgets\n"
         f"print(sys.executable == {sys.executable!r}, flush=True)\n"
-        "print(os.environ['MRLAB_PROGRESS'], os.listdir())\nipywidgets.IntSlider()\n\n"
+        "print(os.environ['MRLAB_PROGRESS'])\nipywidgets.IntSlider()\n\n"
         '# %% tags=["raises-exception"]\njson.loads("{")\n'
     )
     notebook = run_lab(lab)
-    assert notebook.cells[0].outputs[0].text == "True\n0 []\n"
+    assert notebook.cells[0].outputs[0].text == "True\n0\n"
     stored = json.dumps(notebook)
     assert "JSONDecodeError" in stored
     assert not any(word in stored for word in (WIDGET, 'widgets":', "decoder.py", "iopub"))
@@ -226,11 +228,11 @@ def test_a_build_uses_this_python_and_stores_nothing_of_this_machine(source, tmp
     [("# %%hadoop\nprint(1)", "would be skipped"), ("1 / 0", "ZeroDivisionError")],
 )
 def test_a_failed_build_stores_nothing(source, code, message, tmp_path, monkeypatch):
-    monkeypatch.setattr(build_notebooks, "NOTEBOOKS", tmp_path)
+    monkeypatch.setattr(build_notebooks, "edition_folder", lambda: tmp_path)
     monkeypatch.setenv("MRLAB_JAVA", str(tmp_path / "none"))
     monkeypatch.delenv("MRLAB_HADOOP", raising=False)
     with pytest.raises(SystemExit, match=message):
-        build_notebooks.main([str(source(f"# %%\n{code}\n"))])
+        build_notebooks.main([str(source(f"# %%\n{code}\n").folder)])
     assert not list(tmp_path.glob("*.ipynb"))
 
 
@@ -239,8 +241,24 @@ def test_an_unknown_lab_is_an_error():
         build_notebooks.main(["98"])
 
 
-def test_the_manual_shows_the_example_that_is_tested():
-    manual = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
-    files = [EXAMPLE, EXAMPLE.with_name("lab42.py"), ROOT / "tests/wrong_answers/lab42.py"]
-    blocks = re.findall(r"```python\n(.*?)```", manual, re.S)
-    assert blocks == [file.read_text(encoding="utf-8") for file in files]
+def test_a_job_cell_may_name_a_java_file_of_its_lab(source):
+    lab = source('# %% job="Words.java"\n')
+    write_files(lab.folder, {"files/java/Words.java": b"class Words {}\n"})
+    assert [cell.source for cell in student_edition(lab).cells] == ["%%java\nclass Words {}"]
+    with pytest.raises(mrlab.MrlabError, match=r"name one of .*Words\.java"):
+        student_edition(source('# %% job="Absent.java"\n'))
+
+
+@pytest.mark.slow
+def test_a_build_runs_beside_the_labs_files_and_copies_them(source, tmp_path):
+    lab = source("# %%\nopen('data/a.txt').read()\n")
+    write_files(lab.folder, {"files/data/a.txt": b"seven"})
+    build_notebooks.main([str(lab.folder), "--draft", str(tmp_path / "draft")])
+    assert "'seven'" in (tmp_path / "draft" / "42-test.ipynb").read_text(encoding="utf-8")
+    assert (tmp_path / "draft" / "data" / "a.txt").read_bytes() == b"seven"
+
+
+@pytest.mark.parametrize("name", ["lesson.py", "exercises.py", "checks.py"])
+def test_the_manual_shows_the_example_that_is_tested(name):
+    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").rglob("*.md"))
+    assert f"```python\n{(EXAMPLE.folder / name).read_text(encoding='utf-8')}```" in manual

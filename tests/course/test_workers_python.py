@@ -4,7 +4,7 @@ import pytest
 import vermin
 
 from mrlab.course.editions import read_lab
-from mrlab.exercises.catalogue import public_labs
+from mrlab.exercises.catalogue import course_labs
 
 FOR_WORKERS = ("%%job", "%%mapper", "%%reducer", "%%writefile")
 
@@ -13,9 +13,9 @@ def needs_more_than_3_9(code):
     return max(filter(None, vermin.detect(code)), default=(3, 0)) > (3, 9)
 
 
-@pytest.mark.parametrize("lab", public_labs(), ids=lambda lab: lab.name)
+@pytest.mark.parametrize("lab", course_labs(), ids=lambda lab: lab.name)
 def test_the_jobs_and_their_solutions_run_on_python_3_9(lab):
-    sources = [answer.solution if answer else cell.source for cell, answer in read_lab(lab.source)]
+    sources = [answer.solution if answer else cell.source for cell, answer in read_lab(lab)]
     jobs = [source.partition("\n")[2] for source in sources if source.startswith(FOR_WORKERS)]
     assert jobs and list(filter(needs_more_than_3_9, jobs)) == []
 

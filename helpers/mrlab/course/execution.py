@@ -1,55 +1,98 @@
-"""Run a lab, and keep only outputs that read the same on every machine."""
+"""Run a lab's cells in a kernel, and keep only outputs that read the same on every machine."""
 
 import os
 import re
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
 
-from mrlab.course.editions import METADATA, student_edition
+from mrlab.course.editions import student_edition
+from mrlab.course.handout import make_handout
+from mrlab.course.outputs import describe_pictures
 from mrlab.errors import HadoopUnavailableError, MrlabError
+from mrlab.exercises.catalogue import Lab
 from mrlab.hadoop.targets import require_hadoop
 from mrlab.host.folders import bundled, cache_folder
+from mrlab.language import in_locale
+from mrlab.messages import current_locale, tr
 from mrlab.spark import SparkUnavailableError, require_spark
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
-UNREPEATABLE = r"\bat 0x[0-9a-f]{6,}|Wall time: |per loop \(mean|ipykernel_\d+"
+SCRATCH = "mrlab-run-"
+UNREPEATABLE = rf"\bat 0x[0-9a-f]{{6,}}|Wall time: |per loop \(mean|ipykernel_\d+|{SCRATCH}"
+CELL_SECONDS = 900
+RunCell = Callable[[NotebookNode], NotebookNode]
 
 
 class BuildError(MrlabError):
     """A lab can't be stored as it ran."""
 
 
-def run_lab(source: Path, *, without_hadoop: bool = False) -> NotebookNode:
-    """The practice edition with its outputs, run by this interpreter in a scratch folder."""
-    notebook = student_edition(source)
-    if not without_hadoop:
-        _insist_on_engines(source, notebook)
-    with TemporaryDirectory(prefix="mrlab-build-") as scratch:
-        environment = _environment(source)
-        if without_hadoop:
-            environment.pop("MRLAB_HADOOP", None)
-            environment["MRLAB_JAVA"] = str(Path(scratch, "no-java"))
-        try:
-            _client(notebook).execute(cwd=scratch, env=environment, cleanup_kc=True)
-        except CellExecutionError as error:
-            raise BuildError(f"{source.parent.name}: {COLOUR.sub('', str(error))}") from None
-    notebook.metadata = nbformat.from_dict(METADATA)
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
+@contextmanager
+def kernel(folder: Path, *, without_java: bool) -> Iterator[RunCell]:
+    """A function that runs a cell in a new kernel, and returns a copy of it with its outputs."""
+    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    unset = {"MRLAB_LABS": "", "MRLAB_LOCALE": ""}  # a handout needs no set-up
+    environment = os.environ | unset | {"MRLAB_PROGRESS": "0", "PATH": path}
+    if without_java:
+        environment |= {"MRLAB_HADOOP": "", "MRLAB_JAVA": str(folder / "no-java")}
+    # With no folders to search, "python3" is this interpreter, whatever kernels the user has.
+    specs = KernelSpecManager(kernel_dirs=[])
+    client = NotebookClient(
+        new_notebook(cells=[new_code_cell()]),
+        AsyncKernelManager(kernel_spec_manager=specs, transport_encryption="auto"),
+        allow_errors=True,
+        coalesce_streams=True,
+        record_timing=False,
+        store_widget_state=False,
+        timeout=CELL_SECONDS,
+    )
+    with client.setup_kernel(cwd=folder, env=environment, cleanup_kc=True):
+        yield lambda cell: client.execute_cell(deepcopy(cell), 0)
+
+
+@contextmanager
+def scratch_handout(lab: Lab, locale: str) -> Iterator[Path]:
+    """A temporary handout of one lab. Its path has a space and Chinese, as a student's may."""
+    with TemporaryDirectory(prefix=SCRATCH, ignore_cleanup_errors=True) as scratch:
+        with in_locale(locale):
+            make_handout([lab], folder := Path(scratch, "我的 labs"))
+        yield folder
+
+
+def run_lab(lab: Lab, *, without_java: bool = False) -> NotebookNode:
+    """The students' edition with the outputs to store. Raises BuildError if one is unfit."""
+    notebook = student_edition(lab)
+    if not without_java and (missing := missing_engines(notebook.cells)):
+        magic, reason = missing.popitem()
+        raise BuildError(
+            f"{lab.name}: its %%{magic} cells would be skipped. "
+            f"Build where they run, or use --draft.\n{reason}"
+        )
+    with (
+        scratch_handout(lab, current_locale()) as folder,
+        kernel(folder, without_java=without_java) as run,
+    ):
+        for cell in code_cells(notebook):
+            cell.update(run(cell))
             tidy(cell)
-            is_skipped = without_hadoop and engine_of(cell)
-            if not is_skipped and (problem := fault(cell, scratch)):
-                raise BuildError(f"{source.parent.name}: {problem}\n{cell.source}")
+            if not (without_java and engine_of(cell)) and (problem := fault(cell)):
+                raise BuildError(f"{lab.name}: {problem}\n{cell.source}")
     return notebook
+
+
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
 def engine_of(cell: NotebookNode) -> str | None:
@@ -58,41 +101,20 @@ def engine_of(cell: NotebookNode) -> str | None:
     return found[1] if found and cell.cell_type == "code" else None
 
 
-def _insist_on_engines(source: Path, notebook: NotebookNode) -> None:
+def missing_engines(cells: Iterable[NotebookNode]) -> dict[str, str]:
+    """The magics among these cells that can't run on this machine, each with the reason."""
+    wanted, missing = set(map(engine_of, cells)), {}
     for magic, require in {"hadoop": require_hadoop, "pyspark": require_spark}.items():
         try:
-            if magic in map(engine_of, notebook.cells):
+            if magic in wanted:
                 require()
         except (HadoopUnavailableError, SparkUnavailableError) as reason:
-            raise BuildError(
-                f"{source.parent.name}: its %%{magic} cells would be skipped. "
-                f"Build where they run, or use --draft.\n{reason}"
-            ) from None
-
-
-def _environment(source: Path) -> dict[str, str]:
-    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    labs = str(source.parents[1].absolute())
-    return os.environ | {"MRLAB_PROGRESS": "0", "MRLAB_LABS": labs, "PATH": path}
-
-
-def _client(notebook: NotebookNode) -> NotebookClient:
-    # With no folders to search, "python3" is this interpreter, whatever kernels the user has.
-    specs = KernelSpecManager(kernel_dirs=[])
-    kernel = AsyncKernelManager(kernel_spec_manager=specs, transport_encryption="auto")
-    return NotebookClient(
-        notebook, kernel, record_timing=False, coalesce_streams=True, store_widget_state=False
-    )
-
-
-def describe_pictures(cell: NotebookNode) -> None:
-    """JupyterLab and nbconvert take a picture's alternative text from its output."""
-    for output in cell.outputs:
-        if "image/png" in output.get("data", {}) and "alt" in cell.metadata:
-            output.metadata.setdefault("image/png", {})["alt"] = cell.metadata.alt
+            missing[magic] = str(reason)
+    return missing
 
 
 def tidy(cell: NotebookNode) -> None:
+    """Take out of a cell's outputs what makes no sense without this kernel and this machine."""
     describe_pictures(cell)
     for output in cell.outputs:
         output.get("data", {}).pop(WIDGET, None)  # without its kernel it says "model not found"
@@ -101,16 +123,26 @@ def tidy(cell: NotebookNode) -> None:
             output.traceback = [f for f in frames if not re.match("File [~/]", COLOUR.sub("", f))]
 
 
-def fault(cell: NotebookNode, scratch: str) -> str | None:
+def error_of(cell: NotebookNode) -> NotebookNode | None:
+    return next((output for output in cell.outputs if output.output_type == "error"), None)
+
+
+def surprise(cell: NotebookNode) -> str | None:
+    """The error that a cell raised but should not have, or a remark that it should have."""
+    error, is_wanted = error_of(cell), "raises-exception" in cell.metadata.get("tags", [])
+    if is_wanted:
+        return None if error else tr("This cell is tagged raises-exception, but raised nothing.")
+    return f"{error.ename}: {error.evalue}" if error else None
+
+
+def fault(cell: NotebookNode) -> str | None:
     """Why a cell that has run must not be stored."""
+    if problem := surprise(cell):
+        return problem
     text = "\n".join(text_of(output, every_form=True) for output in cell.outputs)
-    raised = any(output.output_type == "error" for output in cell.outputs)
-    if "raises-exception" in cell.metadata.get("tags", []) and not raised:
-        return "This cell is tagged raises-exception, but raised nothing."
     places = [sys.prefix, Path.home(), cache_folder(), bundled("notebooks").parent]
-    paths = [Path(scratch).name, *(f"{place}{os.sep}" for place in places)]
     # A path starts a word: HDFS's /user/NAME may end like the home folder, but is not it.
-    local = "|".join(rf"(?<!\w){re.escape(path)}" for path in paths)
+    local = "|".join(rf"(?<!\w){re.escape(f'{place}{os.sep}')}" for place in places)
     if found := re.search(rf"(?:{local}|{UNREPEATABLE})\S*", text):
         return f"This cell shows {found[0]!r}, which differs between runs or machines."
     return None

@@ -1,4 +1,4 @@
-"""What tests lab 01: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 01: its answers, its key results without MapReduce, and untidy files."""
 
 from collections import Counter
 from itertools import accumulate
@@ -70,3 +70,10 @@ def key_results():
         f"{half} words make up half of the text",
         f"{counts.count(1)} words occur only once",
     ]
+
+
+def test_words_are_counted(student):
+    for form in student.forms:
+        student.tries(form, my_file="The owl saw the moon.\nThe owl slept, 月亮\n" * 3)
+        counts = dict(student.mine.pairs)
+        assert (counts["the"], counts["月亮"]) == (9, 3)

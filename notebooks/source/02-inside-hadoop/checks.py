@@ -1,7 +1,8 @@
-"""What tests lab 02: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 02: its answers, its key results without MapReduce, and untidy files."""
 
 from collections import Counter
 from itertools import accumulate
+from pathlib import Path
 
 import mrlab
 
@@ -90,17 +91,46 @@ EQUIVALENT = {}
 BLOCK = 2**20
 
 
-def key_results():
+def plays():
     paths = sorted(mrlab.corpus("shakespeare").glob("*.txt"))
-    data = b"".join(path.read_bytes() for path in paths)
-    lines = data.splitlines(keepends=True)
-    starts = accumulate(map(len, lines[:-1]), initial=0)
-    splits = Counter(max(start - 1, 0) // BLOCK for start in starts)
+    return b"".join(path.read_bytes() for path in paths)
+
+
+def lines_of_each_split():
+    starts = accumulate(map(len, plays().splitlines(keepends=True)[:-1]), initial=0)
+    return list(Counter(max(start - 1, 0) // BLOCK for start in starts).values())
+
+
+def key_results_on_hadoop():
+    data = plays()
     blocks = [str(len(data[start : start + BLOCK])) for start in range(0, len(data), BLOCK)]
+    return [repr(blocks), repr([str(count) for count in lines_of_each_split()])]
+
+
+def key_results():
+    lines = plays().splitlines()
     return [
-        repr(blocks),
-        repr(list(splits.values())),
-        repr([str(count) for count in splits.values()]),
+        repr(lines_of_each_split()),
         repr(("lines", len(lines))),
         f"'empty lines': {sum(not line.strip() for line in lines)}",
     ]
+
+
+def test_the_copy_is_one_that_hadoop_can_read(student):
+    for form in student.forms:
+        student.tries(form, my_file="月亮\n")
+        lines = ["月亮", ""] if "blank lines" in form else ["月亮"]
+        assert Path("lab02-copy.txt").read_text(encoding="utf-8").splitlines() == lines
+        assert student.mine.pairs == [("lines", len(lines))]
+
+
+def test_gbk_that_is_not_named_is_refused(student):
+    with student.gets(UnicodeDecodeError, "utf-8"):
+        student.tries(suffix=".csv", my_file="课程,成绩\n数学,90\n".encode("gbk"))
+
+
+def test_lines_are_counted_on_hadoop(student):
+    student.tries(
+        "GBK with no last line end", my_file="The owl saw the moon.\nThe owl slept, 月亮\n" * 3
+    )
+    assert student.mine_there.pairs == [("lines", 6)]

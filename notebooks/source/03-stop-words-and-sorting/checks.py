@@ -1,6 +1,7 @@
-"""What tests lab 03: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 03: its answers, its key results without MapReduce, and untidy files."""
 
 from collections import Counter
+from pathlib import Path
 
 import mrlab
 from mrlab.text import tokenizer
@@ -92,3 +93,11 @@ def key_results():
         f"step 1 yielded {everything.total():,} records",
         f"step 2 yielded {len(everything):,} records",
     ]
+
+
+def test_the_counts_are_saved(student):
+    for form in student.forms:
+        student.tries(form, my_file="Exit the owl, owl, 月亮\n")
+        table = Path("lab03-counts.csv")
+        assert table.read_text("utf-8-sig").split() == ["word,count", "owl,2", "月亮,1"]
+        table.unlink()

@@ -1,4 +1,4 @@
-"""What tests lab 04: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 04: its answers, its key results without MapReduce, and untidy files."""
 
 from collections import Counter
 
@@ -91,3 +91,9 @@ def key_results():
         str((text.count("曹操"), searched)),
         f"{counts['孔明']}{fixed:>17}{searched:>13}",
     ]
+
+
+def test_chinese_words_are_counted(student):
+    for form in student.forms:
+        student.tries(form, my_file="孔明看月亮，月亮很圆。\n孔明曰：月亮！\n")
+        assert student.mine.pairs[:2] == [("月亮", 3), ("孔明", 2)]

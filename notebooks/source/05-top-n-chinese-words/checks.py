@@ -1,4 +1,4 @@
-"""What tests lab 05: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 05: its answers, its key results without MapReduce, and untidy files."""
 
 from collections import Counter
 from pathlib import Path
@@ -101,3 +101,9 @@ def key_results():
     survivor = {count: word for word, count in sorted(counts.items())}
     lost = [(word, count) for word, count in top if survivor[count] != word]
     return [str(top[:3]), str(top[-1]), str(lost), f"version 3 {{'Entries': {len(counts)}}}"]
+
+
+def test_chinese_words_are_counted(student):
+    for form in student.forms:
+        student.tries(form, my_file="孔明看月亮，月亮很圆。\n孔明曰：月亮！\n")
+        assert student.mine.pairs[:2] == [("月亮", 3), ("孔明", 2)]

@@ -1,4 +1,4 @@
-"""What tests lab 06: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 06: its answers, its key results without MapReduce, and untidy files."""
 
 from collections import Counter
 
@@ -101,3 +101,9 @@ def key_results():
         str([play["lord"] for play in three]),
         str([sum(map(len, three)), 2 * 3]),
     ]
+
+
+def test_counts_of_one_word_are_added(student):
+    for form in student.forms:
+        student.tries(form, my_file="茶\t5\nrice\t7\n茶\t4\n")
+        assert student.mine.pairs == [("茶", 9), ("rice", 7)]

@@ -1,8 +1,6 @@
-"""What tests lab 07: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 07: its answers, its key results without MapReduce, and untidy files."""
 
 from collections import Counter
-
-from jieba.analyse import extract_tags
 
 import mrlab
 
@@ -147,6 +145,8 @@ EQUIVALENT = {
 
 
 def key_results():
+    from jieba.analyse import extract_tags  # slow to load
+
     chapters = mrlab.corpus("sanguo-chapters").read_text("utf-8").splitlines()
     tokens = {line[:3]: extract_tags(line.split(" ")[1]) for line in chapters}
     lengths = Counter(token for tags in tokens.values() for token in tags)
@@ -163,3 +163,9 @@ def key_results():
         named("诸葛亮", "孔明", "武侯"),
         f"{lengths.total()} postings",
     ]
+
+
+def test_a_title_is_found(student):
+    for form in student.forms:
+        student.tries(form, my_file="007\t月亮之上\n008\t大海\n")
+        assert student.run("search(load(mine), '月亮')") == [("007", "月亮之上")]

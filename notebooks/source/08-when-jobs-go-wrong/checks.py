@@ -1,8 +1,10 @@
-"""What tests lab 08: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 08: its answers, its key results without MapReduce, and untidy files."""
 
 from collections import defaultdict
 from itertools import pairwise
 from statistics import mean
+
+import pandas as pd
 
 import mrlab
 
@@ -132,3 +134,35 @@ def key_results():
         str(sum(words < 50 for words in every)),
         f"Bands {len(every)}",
     ]
+
+
+MARKS = 'No.,name,mark\n"art, 美术",a,90\n"art, 美术",b,\n"art, 美术",c,7.5\nNA,d,3\n007,e,NA\n'
+
+
+def test_means_are_of_decimals_and_empty_cells_are_counted(student):
+    for form in student.forms:
+        student.tries(form, ".csv", my_file=MARKS)
+        assert dict(student.mine.pairs) == {"art, 美术": 48.75, "NA": 3}
+        assert student.mine.counters["rows"] == {"no number": 2}
+
+
+def test_other_separators_and_empty_columns_are_read(student):
+    separators = ["k;v\na;1\na;2\n", "k\tv\na\t1\na\t2\n"]
+    for text in [*separators, "k,v\na,1,\na , 2,\n", ",k,v,\n,a,1,\n,a,2\n"]:
+        student.tries(suffix=".csv", my_file=text)
+        assert student.mine.pairs == [("a", 1.5)], text
+
+
+def test_a_value_that_is_no_number_is_named(student):
+    with student.gets(mrlab.MrlabError, "absent"):
+        student.tries(suffix=".csv", my_file="k,v\na,1\na,absent\n")
+
+
+def test_gbk_that_is_not_named_is_refused(student):
+    with student.gets(UnicodeDecodeError, "utf-8"):
+        student.tries(suffix=".csv", my_file="课程,成绩\n数学,90\n".encode("gbk"))
+
+
+def test_a_first_row_with_too_many_cells_is_refused(student):
+    with student.gets(pd.errors.ParserWarning, "does not match"):
+        student.tries(suffix=".csv", my_file="source,target\nb,1,200\na,1\n")

@@ -1,4 +1,4 @@
-"""What tests lab 09: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 09: its answers, its key results without MapReduce, and untidy files."""
 
 import math
 from collections import Counter
@@ -90,3 +90,9 @@ def key_results():
         keywords("macbeth"),
         keywords("the-tempest"),
     ]
+
+
+def test_a_word_of_every_document_is_no_keyword(student):
+    for form in student.forms:
+        student.tries(form, my_file="a\t喜欢月亮\nb\t喜欢大海\n")
+        assert list(student.my_keywords.query("weight > 0").word) == ["月亮", "大海"]

@@ -1,4 +1,4 @@
-"""What tests lab 10: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 10: its answers, its key results without MapReduce, and untidy files."""
 
 import math
 from collections import Counter
@@ -109,3 +109,15 @@ def key_results():
         f"tf_idf: {firsts(lambda count, length: count / length)}",
         f"saturating: {firsts(saturating)}",
     ]
+
+
+def test_each_line_is_a_document(student):
+    for form in student.forms:
+        student.tries(form, my_file="将军\t看月亮\n大海\n天下的将军\n")
+        found = student.run("[my_texts[n] for n, _ in best(my_scores, 5)]")
+        assert found == ["天下的将军", "将军\t看月亮"]
+
+
+def test_gbk_that_is_not_named_is_refused(student):
+    with student.gets(UnicodeDecodeError, "utf-8"):
+        student.tries(suffix=".csv", my_file="课程,成绩\n数学,90\n".encode("gbk"))

@@ -1,4 +1,4 @@
-"""What tests lab 11: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 11: its answers, its key results without MapReduce, and untidy files."""
 
 import pandas as pd
 
@@ -119,3 +119,31 @@ def key_results():
         f"no flight: {full.carrier.isna().sum()}",
         str((len(full), len(full))),
     ]
+
+
+def test_keys_stay_as_written_and_a_missing_key_matches_nothing(student):
+    orders = 'item,id\n"tea, 绿茶",NA\nrice,007\nmilk,\nsalt,7\n,\n'
+    shops = 'id,city\nNA,"Washington, DC"\n007,成都\n007,Seoul\n,Nowhere\n'
+    for form in student.forms:
+        student.tries(form, ".csv", my_file=orders, my_lookup=shops)
+        assert student.mine.pairs == [
+            ("", [["milk"], None]),
+            ("007", [["rice"], ["Seoul"]]),
+            ("007", [["rice"], ["成都"]]),
+            ("7", [["salt"], None]),
+            ("NA", [["tea, 绿茶"], ["Washington, DC"]]),
+        ]
+
+
+def test_hundreds_of_keys_may_have_no_partner(student):
+    orders = "id,item\n" + "".join(f"k{n},tea\n" for n in range(300))
+    student.tries(suffix=".csv", my_file=orders, my_lookup="id,city\nk0,Seoul\n")
+    assert len(student.mine.pairs) == 300 and student.mine.counters["rows"] == {"no partner": 299}
+    # A student may also copy the lesson's own job.
+    flights = mrlab.lines(f"1,1,UA,{n},N1,JFK,D{n}" for n in range(300))
+    assert mrlab.run(student.LeftJoin, flights).counters["flights"] == {"no airport": 300}
+
+
+def test_a_first_row_with_too_many_cells_is_refused(student):
+    with student.gets(pd.errors.ParserWarning, "does not match"):
+        student.tries(suffix=".csv", my_file="source,target\nb,1,200\na,1\n")

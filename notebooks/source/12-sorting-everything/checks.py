@@ -1,4 +1,4 @@
-"""What tests lab 12: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 12: its answers, its key results without MapReduce, and untidy files."""
 
 import re
 
@@ -103,3 +103,13 @@ def key_results():
         f", {len(pages)})",
         f"median: {pages.median()} longest: ('{pages.idxmax()[0]}', {pages.max()})",
     ]
+
+
+VISIT = '10.0.0.1 - - [01/Mar/2024:{} +0800] "GET /月亮 HTTP/1.1" 200 5 "-" "Mozilla/5.0 (X11)"\n'
+
+
+def test_a_log_that_is_out_of_order_gives_its_sessions(student):
+    log = "".join(map(VISIT.format, ["11:00:00", "09:00:00", "09:30:00"]))
+    for form in student.forms:
+        student.tries(form, my_file=log)
+        assert student.mine.pairs == [("10.0.0.1", 2), ("10.0.0.1", 1)]

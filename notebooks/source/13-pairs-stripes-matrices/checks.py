@@ -1,4 +1,4 @@
-"""What tests lab 13: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 13: its answers, its key results without MapReduce, and untidy files."""
 
 from itertools import pairwise
 
@@ -112,3 +112,9 @@ def key_results():
         f"[{m[ay, lord]:g}, {m[ay] @ m[:, lord]:.3f}]",
         f"as NumPy: True\nentries: {entries.sum()} products: {(entries @ entries).sum()}",
     ]
+
+
+def test_the_next_words_get_their_shares(student):
+    for form in student.forms:
+        student.tries(form, my_file="The owl saw the moon.\nThe owl slept, 月亮\n" * 3)
+        assert student.row(student.mine, "the") == {"moon": 1 / 3, "owl": 2 / 3}

@@ -1,4 +1,4 @@
-"""What tests lab 14: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 14: its answers, its key results without MapReduce, and untidy files."""
 
 import re
 from collections import Counter
@@ -6,6 +6,8 @@ from itertools import combinations, pairwise
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
+import pandas as pd
 
 import mrlab
 
@@ -96,3 +98,39 @@ def key_results():
         best(friends),
         best(play()),
     ]
+
+
+def assert_ranks(found, graph):
+    right = pd.Series(nx.pagerank(nx.DiGraph(graph), tol=1e-12, max_iter=1000))
+    assert sorted(found.index) == sorted(right.index)
+    np.testing.assert_allclose(found[right.index], right, rtol=1e-5)
+
+
+def test_every_node_is_ranked(student):
+    links = 'Target,w, Source\n中心,1,NA\n中心,1,"b, c"\n中心,2,"b, c"\nNA,1,"b, c"\n'
+    links += ",1,007\n,,\nNA\n"
+    graph = {"NA": ["中心"], "b, c": ["中心", "NA"], "007": []}
+    for form in student.forms:
+        student.tries(form, ".csv", my_file=links)
+        assert_ranks(student.ranks(student.mine), graph)
+
+
+def test_the_rounds_stop_at_the_right_ranks_in_a_graph_of_any_size(student):
+    """A million copies of a graph: each gives the same records, so only one is run."""
+    copies = 10**6
+    size = len(WEB) * copies
+
+    def options(last):
+        dangling = last.counters["rank"]["dangling"] / 1e18 if last else 1 / size
+        return ["--nodes", size, "--dangling", dangling * copies]
+
+    start = student.records({name: {"rank": 1 / size, "links": WEB[name]} for name in WEB})
+    until = ("rank", "change")
+    result = mrlab.iterate(student.PageRank, start, args=options, until=until, rounds=50)
+    assert result.converged
+    assert_ranks(student.ranks(result) * copies, WEB)
+
+
+def test_a_first_row_with_too_many_cells_is_refused(student):
+    with student.gets(pd.errors.ParserWarning, "does not match"):
+        student.tries(suffix=".csv", my_file="source,target\nb,1,200\na,1\n")

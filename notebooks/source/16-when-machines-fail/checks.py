@@ -1,5 +1,6 @@
-"""What tests lab 16: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 16: its answers, its key results without MapReduce, and untidy files."""
 
+import re
 from collections import Counter
 from math import ceil
 
@@ -51,8 +52,19 @@ EQUIVALENT = {
 def key_results():
     data = (mrlab.corpus("shakespeare") / "hamlet.txt").read_bytes()
     counts = Counter(data.decode().lower().split())
+    return [str((len(counts), counts["the"]))]
+
+
+def key_results_on_hadoop():
+    size = (mrlab.corpus("shakespeare") / "hamlet.txt").stat().st_size
     return [
-        str((len(counts), counts["the"])),
-        f"{ceil(len(data) / 16384)} blocks, with {{2}} replicas each",
+        f"{ceil(size / 16384)} blocks, with {{2}} replicas each",
         "The blocks are on the nodes {(1, 3)}",
     ]
+
+
+def test_a_wrong_file_name_touches_no_cluster(student):
+    (cell,) = student.own_cells
+    body = re.sub(r"(?m)^my_file = .*", 'my_file = "absent.txt"', cell.removeprefix("%%hadoop\n"))
+    with student.gets(mrlab.MrlabError, "absent.txt"):
+        student.run(f"hadoop = None\n{body}")

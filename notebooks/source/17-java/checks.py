@@ -1,4 +1,4 @@
-"""What tests lab 17: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 17: its answers, its key results without MapReduce, and untidy files."""
 
 from collections import Counter
 
@@ -64,7 +64,7 @@ EQUIVALENT = {
 }
 
 
-def key_results():
+def counted():
     words, stopwords = tokenizer(), read_stopwords(mrlab.corpus("stopwords-en"))
     counts = Counter(
         word
@@ -72,14 +72,32 @@ def key_results():
         for word in words(path.read_text(encoding="utf-8"))
         if word not in stopwords
     )
-    once = sorted(word for word, count in counts.items() if count == 1)
+    return counts, sorted(word for word, count in counts.items() if count == 1)
+
+
+def key_results():
+    counts, once = counted()
+    return [str((len(counts), len(once), once[-3:])), *map(str, counts.most_common(5))]
+
+
+def key_results_on_hadoop():
+    counts, once = counted()
     last = max(counts)
     return [
-        str((len(counts), len(once), once[-3:])),
         f"part-r-00000: {len(counts) - len(once):,} rows",
         f"part-r-00001: {len(once):,} rows",
         f"Same rows: {len(counts):,} rows, as text. The order is the same too.",
-        *map(str, counts.most_common(5)),
         ",\n ".join([str((last, str(counts[last])))] * 5),  # the broken job repeats its last record
         "Same rows: 5 rows, as text. The order is the same too.",
     ]
+
+
+def test_chinese_is_cut_into_words(student):
+    for form in student.forms:
+        student.tries(form, my_file="月亮，大海。\n")
+        assert student.my_words.data.decode().split() == ["月亮", "大海"]
+
+
+def test_the_java_job_counts_them_on_hadoop(student):
+    student.tries(my_file="孔明看月亮，月亮很圆。\n孔明曰：月亮！\n")
+    assert student.mine.pairs[0] == ("月亮", "3")

@@ -1,4 +1,4 @@
-"""What tests lab 18: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 18: its answers, its key results without MapReduce, and untidy files."""
 
 from collections import Counter
 
@@ -78,11 +78,28 @@ def worst_airports():
 def key_results():
     text = (mrlab.corpus("shakespeare") / "hamlet.txt").read_text(encoding="utf-8")
     counts = Counter(text.lower().split())
+    return [str((len(counts), counts.most_common(1)[0]))]
+
+
+def key_results_on_hadoop():
     ranks = np.linalg.matrix_power(nx.google_matrix(nx.DiGraph(WEB)), 5).mean(axis=0)
     return [
-        str((len(counts), counts.most_common(1)[0])),
         "as MapReduce: True",
         *(form for name, mean in worst_airports() for form in (str((mean, name)), f"|{mean}|")),
         str(dict(zip(WEB, ranks.round(4).tolist(), strict=True))),
         "as the RDD: True",
     ]
+
+
+MARKS = 'No.,name,mark\n"art, 美术",a,90\n"art, 美术",b,\n"art, 美术",c,7.5\nNA,d,3\n007,e,NA\n'
+
+
+def test_a_column_may_have_any_name_on_hadoop(student):
+    shown = student.tries("GBK with no last line end", ".csv", my_file=MARKS)
+    assert dict(student.mine.collect()) == {"art, 美术": 3, "NA": 1, "007": 1}
+    assert "Exchange" in shown[1]
+
+
+def test_a_first_row_with_too_many_cells_is_refused(student):
+    with student.gets(pd.errors.ParserWarning, "does not match"):
+        student.tries(suffix=".csv", my_file="source,target\nb,1,200\na,1\n")

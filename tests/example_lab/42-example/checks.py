@@ -1,4 +1,4 @@
-"""What tests lab 42: wrong and right answers, and key results computed without MapReduce."""
+"""The tests of lab 42: wrong answers, right ones, and a result that the lesson must show."""
 
 WRONG = {
     "42-mean-length": [
@@ -13,3 +13,9 @@ WRONG = {
         ({"ranked[:n]": "[ranked[i] for i in range(n)]"}, "IndexError"),
     ],
 }
+
+RIGHT = {"42-ties": [{"ranked[:n]": "[word for word in ranked if ranked.index(word) < n]"}]}
+
+
+def key_results():
+    return ["('be', 2)"]

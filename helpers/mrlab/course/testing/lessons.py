@@ -1,0 +1,170 @@
+"""Run a lesson as students do: once through, or with cells skipped and repeated."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import unified_diff
+from pathlib import Path
+
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
+from mrlab.course import execution
+from mrlab.course.editions import student_edition
+from mrlab.course.execution import RunCell, code_cells, engine_of, error_of, surprise, text_of
+from mrlab.course.testing.findings import Finding, caught, read_checks
+from mrlab.errors import InputError
+from mrlab.exercises.catalogue import Lab
+from mrlab.language import in_locale
+from mrlab.messages import ENGLISH, deferred, tr
+
+OPTIONAL, OWN_FILE = "(optional", "Your own file"  # in the heading of a section
+ON_HADOOP = "_on_hadoop"  # ends the name of a function of checks.py that needs Hadoop or Spark
+MAY_VARY = "nbval-ignore-output"  # the tag of a cell whose output is not compared
+IN_ORDER = deferred("In the first run:")
+CORE_ONLY = deferred("When the optional sections are skipped:")
+TWICE = deferred("When each cell is run twice:")
+AGAIN = deferred("When the whole lab is run again:")
+TEST_CELL = """\
+import mrlab.course.testing.student
+mrlab.course.testing.student.run_test({folder!r}, {name!r}, {own_cells!r})"""
+
+
+class Run:
+    """One edition of a lab in one kernel, in a handout of its own."""
+
+    def __init__(self, lab: Lab, locale: str, *, without_java: bool) -> None:
+        self.lab, self.locale, self.without_java = lab, locale, without_java
+        with in_locale(locale):
+            self.cells = code_cells(student_edition(lab))
+        with in_locale(ENGLISH):
+            english = list(_with_headings(student_edition(lab).cells))
+        added = len(self.cells) - len(english)  # a translation may start by choosing its locale
+        self.headings = [""] * added + [heading for heading, _ in english]
+        self.own_cells = [cell.source for heading, cell in english if OWN_FILE in heading]
+        self.missing = self._missing_engines()
+        self.first: dict[int, NotebookNode] = {}  # each cell with the outputs of its first run
+        self.failed: set[int] = set()
+
+    def _missing_engines(self) -> dict[str, str]:
+        if not self.without_java:
+            return execution.missing_engines(self.cells)
+        magics = filter(None, map(engine_of, self.cells))
+        return dict.fromkeys(magics, tr("--without-java was given."))
+
+    @property
+    def shown(self) -> list[NotebookNode]:
+        return [self.first[index] for index in sorted(self.first)]
+
+    def once(self) -> Iterator[Finding]:
+        """Run the cells in order, and then the tests of checks.py that need Hadoop or Spark."""
+        for magic, reason in self.missing.items():
+            place = tr("the %%{magic} cells, and what checks.py asks of them", magic=magic)
+            yield Finding(place, reason, skipped=True)
+        tests = [name for name in self._tests() if name.endswith(ON_HADOOP) and not self.missing]
+        yield from self._run([(index, IN_ORDER) for index in range(len(self.cells))], tests)
+
+    def repeatedly(self) -> Iterator[Finding]:
+        """Run the core path alone, each cell twice, all cells again, and then the other tests."""
+        every = range(len(self.cells))
+        core = [index for index in every if OPTIONAL not in self.headings[index]]
+        steps = [(index, CORE_ONLY) for index in core] if len(core) < len(every) else []
+        steps += [(index, TWICE) for index in every for _ in range(2)]
+        steps += [(index, AGAIN) for index in every]
+        yield from self._run(steps, [n for n in self._tests() if not n.endswith(ON_HADOOP)])
+
+    def _tests(self) -> list[str]:
+        return [name for name in read_checks(self.lab.folder) if name.startswith("test_")]
+
+    def _run(self, steps: Iterable[tuple[int, str]], tests: list[str]) -> Iterator[Finding]:
+        with (
+            execution.scratch_handout(self.lab, self.locale) as folder,
+            execution.kernel(folder, without_java=self.without_java) as run,
+        ):
+            for index, when in steps:
+                try:
+                    yield from self._try_cell(run, index, when)
+                except (CellTimeoutError, DeadKernelError):
+                    cause = tr(
+                        "It ended Python, or took over {seconds} seconds. No later cell was run.",
+                        seconds=execution.CELL_SECONDS,
+                    )
+                    yield self._failure(index, when, cause)
+                    return
+            for name in tests:
+                yield from caught(f"checks.py, {name}", self._try_test(run, name))
+
+    def _try_cell(self, run: RunCell, index: int, when: str) -> Iterator[Finding]:
+        cell = run(self.cells[index])
+        first = self.first.setdefault(index, cell)
+        if index in self.failed or (engine_of(cell) in self.missing and not error_of(cell)):
+            return
+        if cause := surprise(cell) or _change(first, cell):
+            if self.failed and cause.startswith("NameError"):  # it follows from an earlier error
+                self.failed.add(index)
+            else:
+                yield self._failure(index, when, cause)
+
+    def _failure(self, index: int, when: str, cause: str) -> Finding:
+        self.failed.add(index)
+        code = [f"| {line}" for line in self.cells[index].source.splitlines() if line][:3]
+        place = tr("code cell {number}", number=index + 1)
+        place += f" [{self.headings[index]}]" if self.headings[index] else ""
+        return Finding(place, "\n".join([*code, tr(when), cause]))
+
+    def _try_test(self, run: RunCell, name: str) -> Iterator[Finding]:
+        folder = str(self.lab.folder.absolute())
+        code = TEST_CELL.format(folder=folder, name=name, own_cells=self.own_cells)
+        if error := error_of(run(new_code_cell(code))):
+            yield Finding(f"checks.py, {name}", error.evalue)
+
+
+def _with_headings(cells: Iterable[NotebookNode]) -> Iterator[tuple[str, NotebookNode]]:
+    """Each code cell, with the heading of its section."""
+    heading = ""
+    for cell in cells:
+        if cell.cell_type == "code":
+            yield heading, cell
+        else:
+            heading = [heading, *re.findall(r"(?m)^## (.*)", cell.source)][-1]
+
+
+def _change(first: NotebookNode, later: NotebookNode) -> str | None:
+    """How a cell's output differs from that of its first run."""
+    (text, pictures), (later_text, later_pictures) = _shown(first), _shown(later)
+    if MAY_VARY in first.metadata.get("tags", []):
+        return None
+    if text != later_text:
+        lines = list(unified_diff(text.split("\n"), later_text.split("\n"), n=0))[3:13]
+        return "\n".join([tr("Its output changes, from - to +:"), *lines])
+    return tr("Its picture changes.") if pictures != later_pictures else None
+
+
+def _shown(cell: NotebookNode) -> tuple[str, list[str]]:
+    """A cell's text and pictures. Of an error, only the message: a traceback numbers the cell."""
+    texts = [
+        f"{out.ename}: {out.evalue}" if out.output_type == "error" else text_of(out)
+        for out in cell.outputs
+    ]
+    pictures = [out.data["image/png"] for out in cell.outputs if "image/png" in out.get("data", {})]
+    return re.sub("^Overwriting ", "Writing ", "\n".join(texts)), pictures  # from %%writefile
+
+
+def try_key_results(
+    lab: Lab, cells: Sequence[NotebookNode], *, on_hadoop: bool
+) -> Iterator[Finding]:
+    """Each key result of checks.py that these cells' outputs lack."""
+    text = "\n".join(text_of(output) for cell in cells for output in cell.outputs)
+    for name in ["key_results", f"key_results{ON_HADOOP}"][: 1 + on_hadoop]:
+        yield from caught(f"checks.py, {name}", _missing_results(lab.folder, name, text))
+
+
+def _missing_results(folder: Path, name: str, text: str) -> Iterator[Finding]:
+    if not (function := read_checks(folder).get(name)):
+        return
+    results = function()
+    if not (results and isinstance(results, list) and all(isinstance(r, str) for r in results)):
+        raise InputError(tr("It must return a list of texts."))
+    for result in results:
+        if result not in text:
+            yield Finding(f"checks.py, {name}", tr("No cell shows {result!r}.", result=result))
