@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import json
 import re
 import unicodedata
 from contextlib import contextmanager
@@ -12,9 +11,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from mrjob.protocol import StandardJSONProtocol
-
 from mrlab.messages import tr
+from mrlab.task.adapter import ReadableJSONProtocol
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -218,24 +216,6 @@ def _jieba_dictionary() -> Any:
     import jieba
 
     return jieba.Tokenizer.gen_pfdict(jieba.Tokenizer().get_dict_file())
-
-
-class ReadableJSONProtocol(StandardJSONProtocol):
-    r"""mrjob's JSON protocol, but it writes 开心 and not \u5f00\u5fc3."""
-
-    _encoder = json.JSONEncoder(ensure_ascii=False)
-    _decoder = json.JSONDecoder()
-
-    def _loads(self, data: bytes) -> Any:
-        text = data.decode()
-        try:  # json.loads spends most of its time on white space, which a record seldom has
-            value, end = self._decoder.raw_decode(text)
-        except ValueError:
-            return json.loads(text)
-        return value if end == len(text) else json.loads(text)
-
-    def _dumps(self, value: Any) -> bytes:
-        return self._encoder.encode(value).encode()
 
 
 class WordCountProtocol:

@@ -13,14 +13,14 @@ from mrlab.inputs import InputFile, Text
 from mrlab.keys import is_by_first_item
 from mrlab.messages import catalogue, current_door, current_locale
 from mrlab.planning.plan import ALLOW_PRINT, Program, Step
+from mrlab.task import ALSO_SHIPPED
 
 PACKAGE = Path(__file__).parents[1]
-FOR_WORKERS = ["__init__.py", "errors.py", "keys.py", "messages.py", "text.py"]
-FOR_WORKERS += ["jobs/*.py", "task/*.py"]
+FOR_WORKERS = ["task/**/*.py", *(f"{name}.py" for name in ALSO_SHIPPED)]
 
 
 def job_archive(steps: list[Step], inputs: dict[str, Text], outputs: list[str]) -> bytes:
-    """One archive, so that no name of the user's has to survive Hadoop's command line."""
+    """The job's files and ours, in one archive: a user's name may not survive a command line."""
     program = steps[0].program
     small = {name: file for name, file in inputs.items() if isinstance(file, InputFile)}
     whole = {name: file for name, file in small.items() if file.whole is not None}
@@ -54,14 +54,14 @@ def job_archive(steps: list[Step], inputs: dict[str, Text], outputs: list[str]) 
 
 
 def packages_archive(program: Program) -> bytes:
-    """Plain scripts run in a Python of their own, which sees none of these."""
+    """mrjob, and jieba if the job may use it. Scripts run in a Python that sees neither."""
     may_segment = bool(program.file.imports & {"jieba", "mrlab"})
     return _packages(with_jieba=may_segment and not program.is_scripts)
 
 
 @cache
 def _packages(with_jieba: bool) -> bytes:
-    """Unpacked on the workers, since jieba can't read its dictionaries from a zip file."""
+    """An archive that workers unpack, since jieba can't read its dictionaries from a zip file."""
     folders = {"mrjob": "lib", "standard-distutils": "shims", "standard-pipes": "shims"}
     if with_jieba:
         folders["jieba"] = "lib"

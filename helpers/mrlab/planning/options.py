@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 from mrjob.job import MRJob
-from mrjob.options import _parse_raw_args
 
 from mrlab.errors import InputError
 from mrlab.host.arguments import argparse_translated
@@ -14,6 +13,7 @@ from mrlab.messages import tr
 from mrlab.planning.jobfile import JobFile
 from mrlab.planning.request import with_flags
 from mrlab.planning.sidefiles import SideFiles
+from mrlab.task import adapter
 
 # Of mrjob's many options for its own runners, these mean the same here.
 RUNNER_OPTIONS = {"jobconf", "cmdenv", "upload_files", "upload_dirs", "upload_archives"}
@@ -32,7 +32,7 @@ def parse(job_class: Any, args: Sequence[str]) -> Any:
         if not _raised_by_parser(error):
             raise
         raise InputError(_misplaced(error) or f"{job_class.__name__}: {error}") from None
-    in_full = {flag for _, flag, _ in _given(job)} if args else set()
+    in_full = {flag for _, flag, _ in adapter.given_options(job)}
     for arg in args:
         name = arg.partition("=")[0]
         if name.startswith("--") and name != "--" and name not in in_full:
@@ -70,7 +70,9 @@ def separate_inputs(file: JobFile, words: Sequence[str]) -> tuple[list[str], lis
     """A command line's inputs and options. Only the job knows which options take a value."""
     with file.blamed(), file.loaded() as module:
         job = parse(getattr(module, file.class_name), words)
-    options = [word for _, flag, values in _given(job) for word in _spell(flag, values)]
+    options = [
+        word for _, flag, values in adapter.given_options(job) for word in _spell(flag, values)
+    ]
     return job.options.args, options
 
 
@@ -81,10 +83,10 @@ def for_tasks(job: Any, side_files: SideFiles) -> list[str]:
             tr("{word!r} is in args, but belongs to no option.", word=job.options.args[0])
         )
     args = []
-    for dest, flag, values in _given(job):
-        if dest in job._file_arg_dests:
+    for dest, flag, values in adapter.given_options(job):
+        if dest in adapter.file_options(job):
             args += _spell(flag, [side_files.add_option(value) for value in values])
-        elif dest in job._passthru_arg_dests:
+        elif dest in adapter.task_options(job):
             args += _spell(flag, values)
         elif dest not in RUNNER_OPTIONS:
             raise InputError(_not_taken(dest, flag, values))
@@ -131,16 +133,7 @@ def mrjobs_defaults() -> dict[str, Any]:
 
 def shares_an_option(job: Any) -> bool:
     """Its tasks take one of those, as after pass_arg_through."""
-    return not mrjobs_defaults().keys().isdisjoint(job._passthru_arg_dests | job._file_arg_dests)
-
-
-def _given(job: Any) -> list[tuple[str, str, list[str]]]:
-    raw = _parse_raw_args(job.arg_parser, job._cl_args)
-    return [
-        (dest, flag, [values] if isinstance(values, str) else values or [])
-        for dest, flag, values in raw
-        if flag
-    ]
+    return not mrjobs_defaults().keys().isdisjoint(adapter.task_options(job))
 
 
 def _spell(flag: str, values: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""A task that is a command. Both engines run it with this code, so Hadoop's workers import it."""
+"""A task that is a command. Both engines run it with this code."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Which program a command's first word means. Hadoop's workers import this too."""
+"""Which program a command's first word means."""
 
 from __future__ import annotations
 
@@ -73,8 +73,8 @@ def _which(name: str, environment: dict[str, str]) -> str | None:
     if sys.platform != "win32":
         return shutil.which(name, path=environment.get("PATH"))
     # Windows' own sort, find and bash share only their names with those that a job means.
-    windows = Path(os.environ["SYSTEMROOT"])
-    folders = [f for f in os.get_exec_path(environment) if not Path(f).is_relative_to(windows)]
+    windows, path = Path(os.environ["SYSTEMROOT"]), os.get_exec_path(environment)
+    folders = [f for f in path if windows not in (Path(f), *Path(f).parents)]
     return shutil.which(re.sub("^(/usr)?/bin/", "", name), path=os.pathsep.join(folders))
 
 

@@ -1,4 +1,4 @@
-"""A job's exception in the student's terms. Hadoop's workers import this too."""
+"""A job's exception in the student's terms."""
 
 from __future__ import annotations
 

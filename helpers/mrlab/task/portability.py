@@ -1,4 +1,4 @@
-"""What makes a task behave alike on every machine. Hadoop's workers import this too."""
+"""What makes a task behave alike on every machine."""
 
 from __future__ import annotations
 

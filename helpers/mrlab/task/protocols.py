@@ -1,4 +1,4 @@
-"""What a task may write. Hadoop's workers import this too."""
+"""What a task may write."""
 
 from __future__ import annotations
 

@@ -1,7 +1,4 @@
-"""Run a job's file as mrjob does in each task: the whole file, with the task inside its run().
-
-Hadoop's workers import this too.
-"""
+"""Run a job's file as mrjob does in each task: the whole file, with the task inside its run()."""
 
 from __future__ import annotations
 
@@ -18,6 +15,7 @@ from mrjob.job import MRJob
 
 from mrlab.errors import JobError
 from mrlab.messages import deferred, tr
+from mrlab.task.adapter import command_line
 
 MODULE = "mrlab_job"  # its name for pickle and inspect. A notebook has a __main__ of its own
 REPLACED = ("run", "execute", "make_runner")  # while a file runs
@@ -107,7 +105,7 @@ class Start:
         if job is not self.made:  # the file has made it
             if not self._is_due(type(job)):
                 return
-            self._noting(self._check_arguments, type(job), job._cl_args)
+            self._noting(self._check_arguments, type(job), command_line(job))
             if self._job_for(type(job)) is not type(job):
                 self._launch(self._job_for(type(job)))
                 return
@@ -130,7 +128,7 @@ class Start:
         return not self.job_name
 
     def _check_arguments(self, job_class: Any, args: list[str]) -> None:
-        if list(args) != self.args:
+        if args != self.args:
             _fail(OWN_ARGUMENTS, job=job_class.__name__)
 
     def _noting(self, function: Callable[..., Any], *args: Any, **fields: str) -> Any:

@@ -9,7 +9,6 @@ import json
 import os
 import sys
 import tempfile
-import traceback
 import types
 from importlib import import_module
 from pathlib import Path
@@ -18,7 +17,6 @@ from typing import Any
 JOB, PACKAGES = Path("mrlab-job").absolute(), Path("mrlab-packages").absolute()
 FAILURE, OLD_PYTHON = "mrlab-failure: ", "mrlab-old-python: "
 OLDEST_PYTHON = (3, 8)
-LOOPS = {"map_pairs": "mapper", "_combine_or_reduce_pairs": "task"}  # and what each calls
 
 
 class CountedLines:
@@ -230,30 +228,25 @@ def _report(error: BaseException, manifest: Any, staged: str, lines: CountedLine
     elif isinstance(error, PrintError):
         failure.update(details=str(error), by_print=True)
     else:
-        _locate(error, manifest, failure)
+        failure.update(_details(error, manifest))
     if isinstance(error, SyntaxError):  # the client's Python has taken the same file
         version = tr("The cluster's workers run Python {version}.", version=sys.version.split()[0])
         failure["details"] = f"{failure['details']}\n{version}"
     print(f"\n{failure['details']}\n{FAILURE}{json.dumps(failure)}", file=sys.stderr)
 
 
-def _locate(error: BaseException, manifest: Any, failure: Any) -> None:
-    """mrjob's loops know the key in hand, and which hook they called."""
+def _details(error: BaseException, manifest: Any) -> "dict[str, str]":
+    """The traceback of a job's error, with the key or the hook that it came from."""
+    from mrlab.task.adapter import failed_call
     from mrlab.task.failure import excerpt, explain
 
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    loops = [frame for frame in frames if frame.f_code.co_name in LOOPS]
-    function = loops[0].f_locals.get(LOOPS[loops[0].f_code.co_name]) if loops else None
-    failure["details"] = explain(error, str(JOB / "source" / manifest["file"]), function)
-    for caller, called in zip(frames, frames[1:]):  # noqa: B905
-        if caller in loops:
-            failure["key"] = excerpt(caller.f_locals.get("key"))
-            for name, value in caller.f_locals.items():
-                is_hook = name.endswith(("_init", "_final"))
-                if is_hook and getattr(value, "__code__", None) is called.f_code:
-                    failure["hook"] = f"{failure['phase']}_{name.rpartition('_')[2]}"
-                elif name == "mapper_raw" and getattr(value, "__code__", None) is called.f_code:
-                    failure["hook"] = name
+    call = failed_call(error)
+    found = {"details": explain(error, str(JOB / "source" / manifest["file"]), call.function)}
+    if call.keys:
+        found["key"] = excerpt(call.keys[0])
+    if call.hook:
+        found["hook"] = f"{_phase()}_{call.hook}"
+    return found
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from mrjob.protocol import StandardJSONProtocol
 
 from mrlab.host.jsontext import ESCAPED, READABLE, loads, make_encoder, strict_loads
 from mrlab.simulator.streaming import Codec, Framing, Group, Groups, Pair, Record
+from mrlab.task.adapter import set_decoder
 from mrlab.task.protocols import checked_write
 from mrlab.text import ReadableJSONProtocol
 
@@ -32,7 +33,7 @@ class FastCodec(Codec):
         self.quote: Any = _quoter(self.write) if self.framing.separator == b"\t" else None
         self.write = checked_write(self.write)
         if _quoter(self.read):
-            self.read.__self__._loads = loads  # type: ignore[attr-defined]
+            set_decoder(self.read.__self__, loads)  # type: ignore[attr-defined]
 
     def encode(self, pairs: Iterable[Pair]) -> Iterator[Record]:
         if not self.quote:

@@ -12,8 +12,7 @@ from mrlab.host.patching import swapped
 from mrlab.planning.options import mrjobs_defaults
 from mrlab.planning.phases import Phase
 from mrlab.planning.plan import Step
-
-DECLARERS = ("_add_basic_args", "_add_job_args", "_add_runner_args", "_add_step_args")
+from mrlab.task.adapter import OPTION_DECLARERS
 
 
 def task_args(step: Step, phase: Phase) -> list[str]:
@@ -27,7 +26,7 @@ def make_job(job_class: Any, step: Step, phase: Phase) -> Any:
     known |= {name: copy.copy(known[name]) for name in _changeable()}
     with ExitStack() as stack:
         stack.enter_context(swapped(mrjob.job, "ArgumentParser", partial(OwnOptions, known)))
-        for name in DECLARERS:
+        for name in OPTION_DECLARERS:
             stack.enter_context(swapped(mrjob.job, name, lambda *_, **__: None))
         return job_class(list(step.program.args))
 
