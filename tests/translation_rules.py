@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
-GLOSSARY = Path(__file__).parents[1] / "docs" / "glossary.md"
+GLOSSARY = Path(__file__).parents[1] / "docs" / "contributor" / "glossary.md"
 CHINESE = re.compile(r"[\u4e00-\u9fff]")
 CODE = r"`[^`]+`"
 FORMULA = r"\$\$.+?\$\$|\$[^$\n]+\$"
