@@ -35,7 +35,11 @@ class Job(MRJob):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker gets every test on Hadoop, so that only one cluster runs at a time."""
+    """One worker gets every test on Hadoop, so that only one cluster runs at a time.
+
+    Tests that are marked `hadoop(restarts=True)` come last, so that all others share one start.
+    """
+    items.sort(key=lambda item: any(m.kwargs.get("restarts") for m in item.iter_markers("hadoop")))
     for item in items:
         if item.get_closest_marker("hadoop"):
             item.add_marker(pytest.mark.xdist_group("hadoop"))
