@@ -38,20 +38,22 @@ def call(*command, **options):
     return subprocess.check_output([str(word) for word in command], text=True, **options)
 
 
-def wheel(folder):
-    call(sys.executable, "-m", "build", "--installer=uv", "--outdir", folder, ROOT)  # via the sdist
-    return next(folder.glob("*.whl"))
-
-
-@pytest.mark.slow
-def test_a_wheel_leaves_out_what_the_labs_wrote(tmp_path):
-    copy = tmp_path / "checkout"
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """Built from a checkout in which labs have been run."""
+    copy = tmp_path_factory.mktemp("wheel") / "checkout"
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".venv*", ".git", "*_cache"))
     (copy / "notebooks" / "my_words.txt").write_text("private")
     (copy / "notebooks" / "mr_answer.py").write_text(HEADER)
     (copy / "notebooks" / "source" / "mr_answer.py").write_text(HEADER)
-    call(sys.executable, "-m", "build", "--installer=uv", "--wheel", "--outdir", tmp_path, copy)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as built:
+    call(sys.executable, "-m", "build", "--installer=uv", "--outdir", copy.parent, copy)
+    return next(copy.parent.glob("*.whl"))
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("wheel")
+def test_a_wheel_has_the_course_and_nothing_that_the_labs_wrote(wheel):
+    with zipfile.ZipFile(wheel) as built:
         names = set(built.namelist())
         assert [name for name in names if is_solution_file(name, built.read(name))] == []
     assert "mrlab/bundled/notebooks/00-start-here.ipynb" in names
@@ -63,9 +65,8 @@ def test_a_wheel_leaves_out_what_the_labs_wrote(tmp_path):
 
 
 @pytest.mark.slow
-def test_binders_image_holds_no_job_file(tmp_path):
+def test_binders_image_holds_no_job_file(git_url, tmp_path):
     """The image is the repository, and what postBuild's doctor leaves in it."""
-    git_url(tmp_path)
     image = tmp_path / "image"
     call("git", "clone", "--quiet", ROOT, image)
     variables = os.environ | {"MRLAB_JAVA": str(tmp_path / "none"), "MRLAB_HADOOP": ""}
@@ -76,19 +77,22 @@ def test_binders_image_holds_no_job_file(tmp_path):
     assert call("git", "status", "--short", "--ignored", cwd=image) == ""
 
 
-def git_url(folder):
+@pytest.fixture
+def git_url():
     if not (ROOT / ".git").exists():
         pytest.skip("not a git checkout")
     return f"git+{ROOT.as_uri()}"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("package", [wheel, git_url])
-def test_installed_elsewhere(package, tmp_path):
+@pytest.mark.xdist_group("wheel")
+@pytest.mark.parametrize("package", ["wheel", "git_url"])
+def test_installed_elsewhere(package, request, tmp_path):
     uv, scripts = [sys.executable, "-m", "uv", "--quiet"], tmp_path / "env" / "bin"
     call(*uv, "venv", "--python", sys.executable, scripts.parent)
     pins = ["--constraint", ROOT / "requirements.txt"]
-    call(*uv, "pip", "install", "--python", scripts / "python", *pins, package(tmp_path))
+    source = request.getfixturevalue(package)
+    call(*uv, "pip", "install", "--python", scripts / "python", *pins, source)
     mrlab = scripts / "mrlab"
 
     tiny = call(mrlab, "corpus", "tiny", cwd=tmp_path).strip()
@@ -100,7 +104,8 @@ def test_installed_elsewhere(package, tmp_path):
     assert files_with_a_solution(tmp_path / "我的 labs") == []
     ask = "import mrlab; mrlab.exercises.hint('01-word-pairs')"
     assert call(scripts / "python", "-c", ask, cwd=tmp_path / "我的 labs").startswith("Hint 1")
-    assert labs <= served_by_lab(mrlab, tmp_path / "我的 labs")
+    if package == "wheel":  # JupyterLab is the same in both
+        assert labs <= served_by_lab(mrlab, tmp_path / "我的 labs")
 
 
 def served_by_lab(mrlab, folder):

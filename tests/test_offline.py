@@ -11,6 +11,7 @@ import pytest
 import mrlab
 from hadoop_helpers import MRLAB, serving
 from mrlab.hadoop.local import jars
+from mrlab.host.folders import bundled, write_files
 from mrlab.offline import install
 
 on_one_worker = pytest.mark.xdist_group("offline")
@@ -27,7 +28,9 @@ def run(*words, **variables):
 @pytest.fixture(scope="module")
 def pack(tmp_path_factory):
     folder = tmp_path_factory.mktemp("U 盘") / "pack"
-    run(*MRLAB, "pack", folder, "--locale", "zh_CN")
+    course = shutil.copytree(bundled("notebooks") / "source", folder.with_name("course"))
+    shutil.rmtree(next(course.glob("01-*")))
+    run(*MRLAB, "pack", folder, "--locale", "zh_CN", "--course", course)
     yield folder
     shutil.rmtree(folder)
 
@@ -51,6 +54,7 @@ def test_one_command_installs_the_course_with_no_network(pack, tmp_path):
     assert novel.startswith(str(cache)) and len(words.splitlines()) == 3
     assert names(cache) == {jar.path.name for jar in [*jars.all_jars(), jars.COMPILER]}
     assert 'set_locale(\\"zh_CN' in (course / "00-start-here.ipynb").read_text(encoding="utf-8")
+    assert not list(course.glob("01-*")) and (course / "mrlab-checks/edition.json").is_file()
     assert run(command.with_name("python"), "-m", "pip", "check").startswith("No broken")
     shutil.rmtree(course)
 
@@ -83,6 +87,20 @@ def test_a_pack_for_another_system_is_refused_before_any_file(tmp_path):
     done = subprocess.run(words, capture_output=True, text=True)
     assert done.stderr == f"Plan9 mips, Python 3.0; {install.this_system()}\n"
     assert done.returncode == 1 and not (tmp_path / "course").exists()
+
+
+def test_a_second_install_updates_the_labs_and_keeps_the_students_files(tmp_path, monkeypatch):
+    commands = []
+    monkeypatch.setattr(install, "PACK", tmp_path)
+    monkeypatch.setattr(install.subprocess, "run", lambda words, **_: commands.append(words))
+    files = ["wheels/pip-1.whl", "handout/01-a.ipynb", "handout/data/a.txt", "out/.venv/pyvenv.cfg"]
+    write_files(tmp_path, dict.fromkeys(files, b"new") | {"out/data/a.txt": b"mine"})
+    for _ in range(2):
+        install.install(tmp_path / "out", {"corpora": [], "hadoop": False, "locale": "en"})
+    assert (tmp_path / "out/01-a.ipynb").read_bytes() == b"new"
+    assert (tmp_path / "out/data/a.txt").read_bytes() == b"mine"
+    update = ["update", str(tmp_path / "out"), "--from", str(tmp_path / "handout")]
+    assert [words[-4:] == update for words in commands] == [False, False, True]
 
 
 def test_a_pack_replaces_nothing(cli):

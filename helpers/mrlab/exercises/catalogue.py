@@ -146,12 +146,9 @@ def _failure(file: Path, error: Exception) -> str:
     """What went wrong in exercises.py, and in which line."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == str(file)]
-    return tr(
-        "{file}, line {line}: {problem}",
-        file=f"{file.parent.name}/{file.name}",
-        line=lines[-1] if lines else getattr(error, "lineno", 1),
-        problem=f"{type(error).__name__}: {error}",
-    )
+    line = lines[-1] if lines else getattr(error, "lineno", 1)
+    name, problem = f"{file.parent.name}/{file.name}", f"{type(error).__name__}: {error}"
+    return tr("{file}, line {line}: {problem}", file=name, line=line, problem=problem)
 
 
 class HandedOutLab(Lab):
@@ -201,9 +198,6 @@ def course_labs(folder: Path | None = None) -> list[Lab]:
                 tr("{one} and {other} have the same number.", one=one.name, other=other.name)
             )
     return labs
-
-
-public_labs = course_labs
 
 
 def installed_lab(number: str) -> Lab | None:

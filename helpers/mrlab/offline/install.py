@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 PACK = Path(__file__).absolute().parent
-HANDOUT = "handout"  # the folder in a pack that holds a lecturer's course
+HANDOUT = "handout"  # the folder in a pack that holds the students' edition
 
 
 def this_system() -> str:
@@ -39,9 +39,7 @@ def install(folder: Path, pack: dict[str, Any]) -> Path:
         *([*mrlab, "corpus", name] for name in pack["corpora"]),
         *([[*mrlab, "hadoop", "fetch"]] if pack["hadoop"] else []),
     ]
-    if not (PACK / HANDOUT).is_dir():
-        commands.append([*mrlab, "init", folder, "--locale", pack["locale"]])
-    elif any(folder.glob("[0-9][0-9]-*.ipynb")):
+    if any(folder.glob("[0-9][0-9]-*.ipynb")):
         commands.append([*mrlab, "update", folder, "--from", PACK / HANDOUT])
     else:
         _copy_missing(PACK / HANDOUT, folder)
@@ -58,11 +56,12 @@ def install(folder: Path, pack: dict[str, Any]) -> Path:
 
 def _copy_missing(handout: Path, folder: Path) -> None:
     # shutil.copytree would make the folders read-only if the pack's are.
-    for file in handout.rglob("*"):
+    for file in sorted(handout.rglob("*")):
         target = folder / file.relative_to(handout)
         if file.is_file() and not target.exists():
             target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, target)
+            draft = target.with_name(".draft")  # so that an interrupt leaves no half of a file
+            shutil.copyfile(file, draft).replace(target)
 
 
 def main() -> None:

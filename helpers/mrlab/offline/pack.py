@@ -1,4 +1,4 @@
-"""`mrlab pack`: gather the packages, the corpora and the jars, with their install script."""
+"""`mrlab pack`: gather the labs, the packages, the corpora and the jars, with their install script."""
 
 import json
 import os
@@ -25,8 +25,7 @@ def make_pack(folder: Path, *, spark: bool = False, course: Path | None = None) 
         raise InputError(tr("{folder} exists. Name a new folder for the pack.", folder=folder))
     with_hadoop = os.name != "nt"  # on Windows it runs only in WSL, which needs a pack for Linux
     with new_folder(folder) as draft:
-        if course:  # only its handout, since students get the pack
-            make_handout(course_labs(course), draft / install.HANDOUT)
+        make_handout(course_labs(course), draft / install.HANDOUT)
         corpora = _pack_corpora(draft / "corpora")
         if with_hadoop:
             _pack_jars(draft / "maven")
