@@ -2,19 +2,23 @@
 
 import ast
 import re
+import shutil
 from string import Formatter
 
 import pytest
 
+import update_catalogues
+from manual import add_the_example_lab
 from mrlab.course.editions import student_edition
-from mrlab.exercises.catalogue import Lab, public_labs
+from mrlab.exercises.catalogue import Lab, course_labs
+from mrlab.host.folders import write_files
 from mrlab.language import choose_locale
 from mrlab.passages import in_code, in_markdown
-from translate_pages import PAGES, translated, translation_of
+from translate_pages import PAGES, ROOT, translated, translation_of
 from translation_rules import CHINESE, faults, glossary
 from update_catalogues import PACKAGE, load, passages, templates
 
-each_lab = pytest.mark.parametrize("lab", public_labs(), ids=lambda lab: lab.name)
+each_lab = pytest.mark.parametrize("lab", course_labs(), ids=lambda lab: lab.name)
 
 
 def last(forms):
@@ -34,22 +38,37 @@ def problems(domain, template):
 
 def test_each_catalogue_translates_todays_english():
     found = {domain: problems(domain, template) for domain, template in templates()}
-    assert len(found) > len(public_labs())
+    assert len(found) > len(course_labs())
     assert {domain: wrong for domain, wrong in found.items() if wrong} == {}
 
 
 def test_a_changed_passage_is_found_and_a_rewrapped_one_is_not(tmp_path):
-    (lab,) = [lab for lab in public_labs() if lab.number == "11"]
-    copy, text = tmp_path / lab.name, lab.source.read_text(encoding="utf-8")
-    (tmp_path / lab.definitions.name).write_bytes(lab.definitions.read_bytes())
+    (lab,) = [lab for lab in course_labs() if lab.number == "11"]
+    copy = shutil.copytree(lab.folder, tmp_path / lab.name)
+    text = lab.source.read_text(encoding="utf-8")
 
     def after(old, new):
         assert old in text
-        copy.write_text(text.replace(old, new), encoding="utf-8")
-        return problems(f"labs/{copy.stem}", passages(Lab(copy)))
+        Lab(copy).source.write_text(text.replace(old, new), encoding="utf-8")
+        return problems(f"labs/{lab.name}", passages(Lab(copy)))
 
     assert after("flights are lost", "flights\n# are lost") == {}
     assert len(after("flights are lost", "flights are kept")) == 2
+
+
+def test_a_labs_catalogue_keeps_a_passage_that_was_reworded(tmp_path, monkeypatch):
+    lab = add_the_example_lab(tmp_path)
+    monkeypatch.setattr(update_catalogues, "course_labs", lambda: [lab])
+    domain, hint = f"labs/{lab.name}", "Make the first letter the key."
+    write_files(lab.folder, {"zh_CN.po": f'msgid "{hint}"\nmsgstr "旧"'.encode()})
+    lab.definitions.write_bytes(lab.definitions.read_bytes().replace(b"the key.", b"your key."))
+    for _ in range(2):
+        catalogue = load("zh_CN", domain)
+        catalogue.update(passages(lab))
+        update_catalogues.save(catalogue, "zh_CN", domain)
+    saved = load("zh_CN", domain)
+    assert {english: entry.string for english, entry in saved.obsolete.items()} == {hint: "旧"}
+    assert saved["Make the first letter your key."].fuzzy
 
 
 @pytest.mark.parametrize(
@@ -84,9 +103,9 @@ def test_only_prose_is_translated():
 
 
 def editions(lab):
-    english = student_edition(lab.source).cells
+    english = student_edition(lab).cells
     choose_locale("zh_CN")
-    return english, student_edition(lab.source).cells
+    return english, student_edition(lab).cells
 
 
 @each_lab
@@ -116,7 +135,7 @@ def test_the_chinese_has_no_english_gloss_and_no_bold_that_stays_open(lab):
     assert [text for text, after in bold if after and not text[-1].isalnum()] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_a_chinese_page_is_written_from_todays_english(page):
     choose_locale("zh_CN")
     assert translation_of(page).read_text(encoding="utf-8") == translated(page)

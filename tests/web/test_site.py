@@ -14,9 +14,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from browser import CHROMIUM, CHROMIUM_FLAGS
-from mrlab.exercises.catalogue import public_labs
+from mrlab.exercises.catalogue import course_labs
 from mrlab.messages import VARIABLE
-from mrlab.passages import translator
 
 pytestmark = [
     pytest.mark.slow,
@@ -121,7 +120,7 @@ def visits(browser, site, url):
 
 
 def labs(edition):
-    for lab in public_labs():
+    for lab in course_labs():
         yield lab.name, ROOT / "notebooks" / edition / f"{lab.name}.ipynb"
 
 
@@ -156,7 +155,8 @@ def test_every_link_and_anchor_leads_somewhere(visits, site, url):
 @each_edition
 def test_the_menu_has_every_lab_and_every_page_of_the_manual(visits, url, edition):
     names = [f"notebooks/{name}" for name, _ in labs(edition)]
-    names += {f"docs/{file.name.split('.')[0]}" for file in ROOT.glob("docs/*.md")}
+    stems = {file.relative_to(ROOT).as_posix().split(".")[0] for file in ROOT.glob("docs/*/*.md")}
+    names += [stem.replace("README", "index") for stem in stems]
     menu = visits[f"{edition}index.html"]["menu"]
     assert sorted(menu) == sorted(f"{url}{edition}{name}.html" for name in names)
 
@@ -202,9 +202,9 @@ def test_the_site_has_the_starters_and_no_solution(visits, site, monkeypatch, lo
     texts = [visit["text"] for visit in visits.values()]
     texts += [cell.source for file in site.rglob("*.ipynb") for cell in cells(file)]
     everything = letters("".join(texts))
-    for lab in public_labs():
+    for lab in course_labs():
         for answer in lab.cells.values():
-            answer = answer.translated(translator(lab.source))
+            answer = answer.translated(lab.translate)
             assert letters(answer.starter) in everything, answer.name
             assert letters(answer.solution) not in everything, answer.name
     assert not {file.suffix for file in site.rglob("*")} & {".py", ".po", ".md", ".doctree"}
@@ -266,7 +266,7 @@ def test_a_chinese_phrase_finds_only_the_pages_that_have_it(page, visits, url, e
 
 
 @pytest.mark.parametrize("page", [PHONE], indirect=True, ids=["phone"])
-@pytest.mark.parametrize("name", ["index", "notebooks/11-joins", "docs/teaching", "docs/keys"])
+@pytest.mark.parametrize("name", ["index", "docs/lecturer/index", "docs/contributor/design"])
 def test_the_language_switch_keeps_the_page(page, url, name):
     page.goto(f"{name}.html")
     for language, edition, tag in [("中文", "zh_CN/", "zh-CN"), ("English", "", "en")]:
@@ -276,10 +276,10 @@ def test_the_language_switch_keeps_the_page(page, url, name):
 
 
 def test_the_chinese_site_says_what_is_translated_and_by_whom(visits):
-    for name in ["index", "notebooks/11-joins", "docs/teaching"]:
+    for name in ["index", "notebooks/11-joins", "docs/lecturer/tutorial"]:
         assert "由语言模型翻译" in visits[f"zh_CN/{name}.html"]["bar"]
-    assert "只有英文版" in visits["zh_CN/docs/keys.html"]["bar"]
-    assert "只有英文版" not in visits["zh_CN/docs/glossary.html"]["bar"]
+    assert "只有英文版" in visits["zh_CN/docs/contributor/design.html"]["bar"]
+    assert "只有英文版" not in visits["zh_CN/docs/contributor/glossary.html"]["bar"]
 
 
 @pytest.mark.parametrize(("edition", "link"), [("", "Slides"), ("zh_CN/", "幻灯片")])

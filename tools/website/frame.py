@@ -1,6 +1,5 @@
 """What surrounds a page's text: the language switch, and the links to a lab's other forms."""
 
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,12 @@ from website.repository import binder_link, source_link
 from website.search import CHINESE
 from website.words import say
 
+HANDOUT = "labs.zip"
+
 
 def pages_of(app: Sphinx, locale: str = "") -> dict[str, Page]:
-    return edition(Path(app.config.course_root), locale or app.config.language)
+    course = Path(app.config.course) if app.config.course else None
+    return edition(Path(app.config.checkout), course, locale or app.config.language)
 
 
 def translate(words: str) -> str:
@@ -24,7 +26,7 @@ def translate(words: str) -> str:
 
 
 def languages(name: str, current: str) -> list[dict[str, Any]]:
-    """Each is named in its own language, so that its readers can find it."""
+    """The entries of a page's language switch, each named in its own language."""
     return [
         {
             "name": Locale.parse(locale).language_name,
@@ -36,16 +38,15 @@ def languages(name: str, current: str) -> list[dict[str, Any]]:
     ]
 
 
-def other_forms(page: Page, repository: str) -> dict[str, str]:
-    links = {}
-    if page.is_lab:
-        file = Path(page.file)
-        links = {"download": file.name, "slides": f"../slides/{file.stem}.html"}
-    if repository and page.is_lab:
-        links["binder"] = binder_link(repository, page.file)
-    elif repository:
-        links["source"] = source_link(repository, page.file)
-    return links
+def other_forms(page: Page, repository: str, course: str) -> dict[str, str]:
+    if not page.is_lab:
+        return {"source": source_link(repository, page.file)} if repository else {}
+    file = Path(page.file)
+    slides = {"slides": f"../slides/{file.stem}.html"}
+    if course:  # Binder would open the repository's lab, not this course's
+        return slides | {"handout": HANDOUT}
+    binder = {"binder": binder_link(repository, page.file)} if repository else {}
+    return slides | binder | {"download": file.name}
 
 
 def add_context(app: Sphinx, name: str, _template: str, context: dict[str, Any], _tree) -> None:
@@ -54,21 +55,12 @@ def add_context(app: Sphinx, name: str, _template: str, context: dict[str, Any],
     context["languages"] = languages(name, locale)
     context["is_translation"] = locale != ENGLISH
     if page := pages_of(app).get(name):
-        context["forms"] = other_forms(page, app.config.repository)
+        context["forms"] = other_forms(page, app.config.repository, app.config.course)
         # The glossary is one file in both languages, as its title shows.
         context["untranslated"] = page.locale != locale and not CHINESE.search(context["title"])
 
 
-def copy_downloads(app: Sphinx, error: Exception | None) -> None:
-    """The stored files, and not the copies that Sphinx read."""
-    for page in pages_of(app).values():
-        if page.is_lab and not error:
-            stored = Path(app.config.course_root, page.file)
-            shutil.copyfile(stored, app.outdir / f"{page.name}.ipynb")
-
-
 def setup(app: Sphinx) -> None:
-    app.add_config_value("course_root", "", "env")
-    app.add_config_value("repository", "", "env")
+    for name in ("checkout", "course", "repository"):
+        app.add_config_value(name, "", "env")
     app.connect("html-page-context", add_context)
-    app.connect("build-finished", copy_downloads)

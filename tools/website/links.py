@@ -41,7 +41,9 @@ def resolve_links(app: Sphinx, tree: nodes.document) -> None:
         anchor = f"#{url.fragment}" if url.fragment else ""
         if file in shown:
             link["refuri"] = relative(shown[file], here) + anchor
-        elif not Path(app.config.course_root, file).exists():
+        elif app.config.course and page.is_lab:  # a lab that it left out, or one of its files
+            link.replace_self(link.children)
+        elif not Path(app.config.checkout, file).exists():
             getLogger(__name__).warning(f"{page.file} links to {file}, which does not exist.")
         elif app.config.repository:
             link["refuri"] = source_link(app.config.repository, file) + anchor
@@ -50,7 +52,7 @@ def resolve_links(app: Sphinx, tree: nodes.document) -> None:
 
 
 def _with_path(link: nodes.reference, file: str) -> list[nodes.Node]:
-    """With no address to link to, say where the file is in a clone."""
+    """A link's text and the file's path in a clone, for a site with no repository to link to."""
     if link.astext().strip("/") == file:
         return link.children
     return [*link.children, nodes.Text(" ("), nodes.literal(text=file), nodes.Text(")")]

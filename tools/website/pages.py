@@ -1,19 +1,22 @@
-"""Which files of the repository are pages, and where each edition has them."""
+"""Which files are pages, and where each edition has them."""
 
 import posixpath
+import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from mrlab.course.copies import labs
+from mrlab.exercises.catalogue import Lab, course_labs
 from mrlab.messages import ENGLISH
 
 HOME = "index"
+READERS = ("student", "lecturer", "contributor")  # each has a folder of docs/
 
 
 @dataclass(frozen=True)
 class Page:
     name: str  # the same in every edition, so that the language switch keeps the page
-    file: str  # its path in the repository
+    file: str  # its path in the repository, from which its links start
     locale: str  # the language of that file
 
     @property
@@ -21,18 +24,23 @@ class Page:
         return self.file.endswith(".ipynb")
 
 
-def edition(root: Path, locale: str) -> dict[str, Page]:
+@cache
+def edition(root: Path, course: Path | None, locale: str) -> dict[str, Page]:
     """The pages in reading order. Where there is no translation, an edition has the English."""
-    pages = [_page(root, file, locale) for file in [root / "README.md", *_manual(root)]]
-    for lab in labs(root / "notebooks"):
-        file = posixpath.join("notebooks", folder(locale), lab.name)
-        pages.append(Page(f"notebooks/{lab.stem}", file, locale))
+    manual = [file for reader in READERS for file in _part(root / "docs" / reader)]
+    pages = [_page(root, file, locale) for file in [root / "README.md", *manual]]
+    for lab in course_labs(course):
+        pages.append(Page(f"notebooks/{lab.name}", notebook_file(lab, locale), locale))
     return {page.name: page for page in pages}
 
 
 def folder(locale: str) -> str:
-    """English is at the top, both of the site and of notebooks/."""
+    """An edition's folder, both in the site and in notebooks/. English is at the top."""
     return "" if locale == ENGLISH else locale
+
+
+def notebook_file(lab: Lab, locale: str) -> str:
+    return posixpath.join("notebooks", folder(locale), f"{lab.name}.ipynb")
 
 
 def address(name: str, locale: str) -> str:
@@ -40,27 +48,21 @@ def address(name: str, locale: str) -> str:
 
 
 def relative(target: str, start: str) -> str:
-    """Every link is relative, so the site works under any path."""
+    """A link from one address to another. It is relative, so the site works under any path."""
     return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{start}"))
 
 
-def _manual(root: Path) -> list[Path]:
-    """In the order of the table at the README's end, and then those that it does not name."""
-    readme = (root / "README.md").read_text(encoding="utf-8")
-
-    def place(file: Path) -> tuple[bool, int, str]:
-        position = readme.rfind(f"(docs/{file.name})")
-        return position < 0, position, file.name
-
-    return sorted((file for file in root.glob("docs/*.md") if "." not in file.stem), key=place)
+def _part(part: Path) -> list[Path]:
+    """One reader's pages: the index, those of its table in order, and then any others."""
+    index = part / "README.md"
+    listed = re.findall(r"(?m)^\| \[.*?\]\((.*?)\)", index.read_text(encoding="utf-8"))
+    order = {name: place for place, name in enumerate([index.name, *listed])}
+    english = [file for file in sorted(part.glob("*.md")) if "." not in file.stem]
+    return sorted(english, key=lambda file: order.get(file.name, len(order)))
 
 
 def _page(root: Path, english: Path, locale: str) -> Page:
-    name = f"docs/{english.stem}" if english.parent != root else HOME
+    name = english.with_name(HOME if english.stem == "README" else english.stem)
     translated = english.with_suffix(f".{locale}.md")
     file, language = (translated, locale) if translated.exists() else (english, ENGLISH)
-    return Page(name, file.relative_to(root).as_posix(), language)
-
-
-def notebook_file(lab, locale: str) -> str:
-    return posixpath.join("notebooks", folder(locale), f"{lab.name}.ipynb")
+    return Page(name.relative_to(root).as_posix(), file.relative_to(root).as_posix(), language)

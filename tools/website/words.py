@@ -1,4 +1,4 @@
-"""The words of the site and of the tables of labs, in the language of the edition that is being built."""
+"""The words of the site and of the tables of labs, in the current language."""
 
 from functools import cache
 from pathlib import Path
