@@ -1,5 +1,6 @@
 """The audit names each mistake, however it is written, and leaves right jobs alone."""
 
+import os
 import random
 import re
 from functools import partial
@@ -463,8 +464,16 @@ def test_a_job_that_always_crashes_raises_its_own_error(write):
         mrlab.audit(write("def mapper(self, _, line): yield line, 1 / 0"), TEXT)
 
 
-def test_the_callers_random_numbers_are_left_alone(write):
+@pytest.mark.slow
+def test_a_fresh_process_that_ends_gives_a_clear_error(write):
+    body = f"""def mapper(self, _, line):
+    if os.getpid() != {os.getpid()}: os.kill(os.getpid(), 9)
+    yield hash(line), 1"""
+    with pytest.raises(mrlab.MrlabError, match="ended unexpectedly"):
+        mrlab.audit(write(body), TEXT)
 
+
+def test_the_callers_random_numbers_are_left_alone(write):
     before = random.getstate()
     audit_case(write, "seeded by the record")
     assert random.getstate() == before

@@ -1,10 +1,9 @@
 """Mutants of a solution: copies with one small change, made by rule, in the lines to be written."""
 
 import ast
-import copy
 from typing import NamedTuple
 
-from exercises.mutations import heading, is_strict_flag, variants
+from exercises.mutations import changed, heading, is_strict_flag, variants
 from mrlab.exercises.answers import code_of
 
 MOST_TURNS = 1000
@@ -20,11 +19,11 @@ def mutants(cell):
     source = code_of(cell.text)
     tree, written = ast.parse(source), solution_lines(source)
     found = {ast.unparse(tree): None}
-    for place, (node, parents) in enumerate(walk(tree)):
+    for node, parents in walk(tree):
         if getattr(node, "lineno", None) in written and not is_strict_flag(parents[0]):
             for new in variants(node, parents):
-                mutant, change = with_change(tree, place, new)
-                found.setdefault(ast.unparse(Bounded().visit(mutant)), change)
+                code, change = with_change(node, parents, new)
+                found.setdefault(bounded(code), change)
     first_line = cell.text.removesuffix(source)
     return [Mutant(change, first_line + code) for code, change in found.items() if change]
 
@@ -43,23 +42,30 @@ def walk(node, parents=()):
         yield from walk(child, (node, *parents))
 
 
-def with_change(tree, place, new):
-    tree = copy.deepcopy(tree)
-    old, parents = list(walk(tree))[place]
+def with_change(old, parents, new):
+    """The code with `new` in the place of `old`, and that change in words."""
+    copies = [new]
+    for child, parent in zip((old, *parents), parents, strict=False):
+        copies.append(with_child(parent, child, copies[-1]))
     # A name or a number says little alone, so it is shown in its surroundings.
     small = isinstance(old, ast.Name | ast.Constant) and not isinstance(parents[0], ast.Dict)
-    before = heading(parents[0] if small else old)
-    Replace(old, copy.deepcopy(new)).visit(parents[0])
+    before, after = (parents[0], copies[1]) if small else (old, new)
     function = next((p.name for p in parents if isinstance(p, ast.FunctionDef)), "top")
-    return tree, f"{function}: {before} → {heading(parents[0] if small else new)}"
+    change = f"{function}: {heading(before)} → {heading(after)}"
+    return ast.unparse(copies[-1]), change
 
 
-class Replace(ast.NodeTransformer):
-    def __init__(self, old, new):
-        self.old, self.new = old, new
+def with_child(parent, old, new):
+    """A copy of one node, which shares its other children."""
 
-    def visit(self, node):
-        return self.new if node is self.old else self.generic_visit(node)
+    def swap(value):
+        return [*map(swap, value)] if isinstance(value, list) else new if value is old else value
+
+    return changed(parent, **{name: swap(value) for name, value in ast.iter_fields(parent)})
+
+
+def bounded(code):
+    return ast.unparse(Bounded().visit(ast.parse(code))) if "while " in code else code
 
 
 class Bounded(ast.NodeTransformer):

@@ -1,11 +1,5 @@
-"""Every exercise of the course, and check, hint and solution themselves.
+"""check, hint and solution, on a lab that only the tests have."""
 
-`pytest tests/exercises/test_checks.py -k lab03` tests one lab.
-"""
-
-import pickle
-import runpy
-import shutil
 import subprocess
 import sys
 import threading
@@ -20,39 +14,13 @@ from hypothesis import strategies as st
 
 from mrlab import MrlabError
 from mrlab.exercises import Call, Case, Exercise, check, check_cases, check_process, hint, solution
+from mrlab.exercises.answers import KeptBackCell
 from mrlab.exercises.attempts import defined
-from mrlab.exercises.catalogue import Lab, labs_in, public_labs
-from mrlab.exercises.judge import judge
-from mrlab.exercises.pickling import pickled
+from mrlab.exercises.catalogue import Lab
+from mrlab.exercises.judge import judge, with_expectation
 from mrlab.exercises.values import pair_differences, plain, same, value_differences
-from releases import RELEASES, Release
 
-TESTS = Path(__file__).parents[1]
-EXAMPLE = Lab(TESTS / "example_lab" / "42-example.py")
-
-
-def each_lab(labs):
-    return pytest.mark.parametrize("lab", labs, ids=lambda lab: f"lab{lab.number}")
-
-
-def wrong_answers(lab):
-    path = TESTS / "wrong_answers" / f"lab{lab.number}.py"
-    return runpy.run_path(str(path))["WRONG"] if path.exists() else {}
-
-
-def names(lab):
-    """Its exercises. A lab that can't be read fails its own test, and stops no other."""
-    try:
-        return [name for name, cell in lab.cells.items() if not cell.written]
-    except MrlabError:
-        return []
-
-
-LABS = [*public_labs(), EXAMPLE]
-each_exercise = pytest.mark.parametrize(
-    ("lab", "name"),
-    [pytest.param(lab, name, id=f"lab{name}") for lab in LABS for name in names(lab)],
-)
+EXAMPLE = Lab(Path(__file__).parents[1] / "example_lab" / "42-example")
 
 
 def verdict(lab, name, code, exercise=None):
@@ -67,54 +35,9 @@ def edited(code, edits):
     return code
 
 
-@each_lab([lab for lab in public_labs() if lab.number != "00"])
-def test_a_lab_has_three_exercises_and_a_written_question(lab):
-    assert len(lab.exercises) >= 3
-    assert any(cell.written for cell in lab.cells.values())
-
-
-@each_lab(LABS)
-def test_a_labs_three_files_name_the_same_exercises(lab):
-    in_source = {name for name, cell in lab.cells.items() if not cell.written}
-    assert in_source == set(lab.exercises) == set(wrong_answers(lab))
-
-
-@pytest.mark.slow
-@each_exercise
-def test_the_solution_passes(lab, name):
-    exercise = lab.exercise(name)
-    assert len(exercise.cases) >= 2, "a check goes beyond the example"
-    assert exercise.hints
-    assert exercise.hidden, "grading needs an input that no check shows"
-    whole = replace(exercise, cases=[*exercise.cases, *exercise.hidden])
-    found = verdict(lab, name, lab.cell(name).solution, whole)
-    assert found.is_correct and "\n" not in found.details, str(found)
-
-
-@pytest.mark.slow
-@each_exercise
-def test_the_starter_is_not_tried_and_would_not_pass(lab, name):
-    cell = lab.cell(name)
-    assert verdict(lab, name, cell.starter).state == "Not tried yet"
-    if cell.is_job:  # an untouched job is never run
-        assert verdict(lab, name, cell.starter + "\n\ntouched = True").state == "Incorrect"
-
-
-@pytest.mark.slow
-@each_exercise
-def test_wrong_answers_fail_with_their_message(lab, name):
-    wrong = wrong_answers(lab).get(name, [])
-    assert len(wrong) >= 2
-    for answer, message in wrong:
-        code = answer if isinstance(answer, str) else edited(lab.cell(name).solution, answer)
-        found = verdict(lab, name, code)
-        assert found.state == "Incorrect", f"{answer}\n{found}"
-        assert message and message in found.details, f"{answer}\n{found}"
-
-
 @pytest.fixture
 def example(monkeypatch):
-    monkeypatch.setenv("MRLAB_LABS", str(EXAMPLE.source.parent))
+    monkeypatch.setenv("MRLAB_LABS", str(EXAMPLE.folder.parent))
 
 
 def test_a_check_says_what_differs(example, capsys):
@@ -185,14 +108,16 @@ class Words(MRJob):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("while True:\n  try:\n   while True: pass\n  except: pass", "stopped after 3 seconds"),
-        ("import itertools; sum(itertools.count())", "stopped after 3 seconds"),
+        ("while True:\n  try:\n   while True: pass\n  except: pass", "stopped after 1 second"),
+        ("import itertools; sum(itertools.count())", "stopped after 1 second"),
+        ("import time\n while True: print(); time.sleep(0.01)", "stopped after 1 second"),
+        ("input()", "EOFError"),
         ("import os; os._exit(0)", "It ended Python"),
         ("return counts[n]", "Line 3: return counts[n]\n    KeyError: 2"),
     ],
 )
 def test_a_function_that_never_answers_gets_a_verdict(example, monkeypatch, capsys, body, message):
-    monkeypatch.setattr(check_process, "CALL_SECONDS", 3)
+    monkeypatch.setattr(check_process, "CALL_SECONDS", 1 if "stopped" in message else 120)
     with defined(f"def best(counts, n):\n print('n is', n)\n {body}", "best") as best:
         check("42-ties", best)
     out = capsys.readouterr().out
@@ -221,6 +146,26 @@ def test_what_a_right_answer_prints_is_shown(example, capsys):
         check("42-ties", best)
     shown = "Correct: 42-ties passed 2 inputs.\nPrinted on the example:\n    3 words\n"
     assert capsys.readouterr().out == shown
+
+
+def test_what_else_reaches_the_standard_output_of_its_process_does_no_harm(
+    example, tmp_path, monkeypatch
+):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome', end='', flush=True)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    noisy = {"    ranked =": "    import os; os.write(1, b'(\\n')\n    ranked ="}
+    with defined(edited(EXAMPLE.cell("42-ties").solution, noisy), "best") as best:
+        check("42-ties", best, strict=True)
+
+
+def test_an_exercise_whose_cases_all_expect_something_needs_no_solution():
+    exercise, cell = EXAMPLE.exercise("42-mean-length"), EXAMPLE.cell("42-mean-length")
+    exercise = replace(exercise, cases=[with_expectation(c, cell) for c in exercise.cases])
+    kept_back = KeptBackCell(cell.name, cell.starter, checked=cell.defines)
+    wrong = edited(cell.solution, {"line.lower()": "line"})
+    for code, state in (cell.solution, "Correct"), (wrong, "Incorrect"), (cell.starter, "Not"):
+        with defined(code, cell.defines) as job:
+            assert judge(exercise, kept_back, job).state.startswith(state)
 
 
 CACHED = """\
@@ -257,30 +202,6 @@ def test_an_answer_that_cant_be_loaded_in_the_other_process_names_the_cause(exam
     exec("def best(c, n): return []", vars(module))
     with pytest.raises(MrlabError, match="can't be copied: .*No module named 'gone'"):
         check("42-ties", module.best)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("commit", RELEASES)
-def test_a_courses_copies_of_a_releases_labs_still_judge(commit, tmp_path):
-    root = Release.unpack(commit, tmp_path).root
-    labs = labs_in(root / "notebooks" / "source")
-    for lab in labs:
-        if (cases := root / "helpers/mrlab/exercises" / lab.definitions.name).exists():
-            shutil.copy(cases, lab.definitions)
-        exercises = pickle.loads(pickled(lab.exercises))
-        assert set(exercises) == set(names(lab))
-        for name, exercise in exercises.items():
-            if ruled := [case for case in exercise.cases if case.rule]:  # these use the library
-                short = replace(exercise, cases=[exercise.cases[0], *ruled[-1:]], audit=False)
-                assert (found := verdict(lab, name, lab.cell(name).solution, short)).is_correct, (
-                    found
-                )
-    assert len(labs) > 10
-
-
-@each_lab(LABS)
-def test_a_labs_exercises_can_be_copied_to_the_process_of_a_check(lab):
-    assert pickle.loads(pickled(lab.exercises)).keys() == lab.exercises.keys()
 
 
 @pytest.mark.parametrize("name", ["42-ties", "42-mean-length"])
@@ -405,6 +326,7 @@ def test_differences_between_records(got, message):
 
 def test_big_counts_are_compared_exactly():
     assert not same(3_000_000_000, 3_000_000_001)
+    assert same(3_000_000_000, 3_000_000_001.0) and not same(10**400, 1.0)
 
 
 atoms = st.none() | st.booleans() | st.integers(0, 2) | st.floats() | st.sampled_from("ab")

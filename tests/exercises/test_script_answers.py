@@ -1,13 +1,14 @@
 """Answers that are plain scripts: a job from mrlab.streaming, and a %%mapper or %%reducer cell."""
 
 import gc
+import shutil
 import tempfile
 from pathlib import Path
 
 import pytest
-from exercises.test_screen import kernel
 
 import mrlab
+from exercises.test_stale_cells import kernel
 from mrlab import MrlabError
 from mrlab.exercises import Case, Exercise, check, check_cases, check_process
 from mrlab.exercises.attempts import defined
@@ -15,7 +16,8 @@ from mrlab.exercises.catalogue import find_lab
 from mrlab.planning.cells import define_java
 
 pytestmark = pytest.mark.slow
-SCRIPT = find_lab("07-best-song").cell("07-best-song")
+LAB = find_lab("07-best-song")
+SCRIPT = LAB.cell("07-best-song")
 CHECK = 'mrlab.exercises.check("07-best-song", {})'
 WORDS = """import sys
 for line in sys.stdin:
@@ -35,13 +37,24 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def unaudited(tmp_path_factory, monkeypatch):
+    """Lab 07 with no audits. The audit of a script starts many processes, and has its own tests."""
+    course = tmp_path_factory.mktemp("course")
+    lab = shutil.copytree(LAB.folder, course / LAB.name)
+    with (lab / "exercises.py").open("a", encoding="utf-8") as file:
+        file.write("from dataclasses import replace\n")
+        file.write("EXERCISES = [replace(each, audit=False) for each in EXERCISES]\n")
+    monkeypatch.setenv("MRLAB_LABS", str(course))
+
+
+@pytest.fixture
 def index():
     Path("words.py").write_text(WORDS)
     Path("ids.py").write_text(IDS)
     return mrlab.streaming("python3 words.py", "python3 ids.py")
 
 
-def test_scripts_may_answer_a_jobs_exercise_and_are_read_anew(index):
+def test_scripts_may_answer_a_jobs_exercise_and_are_read_anew(index, unaudited):
     check("07-tidy-index", index, strict=True)
     Path("words.py").write_text(WORDS.replace(".lower()", ""))
     with pytest.raises(MrlabError, match="fails on the example"):
@@ -90,7 +103,7 @@ def test_a_java_job_is_refused_in_words():
         check_cases(Exercise("own", cases=[Case("one line", "a", expect={})]), job)
 
 
-def test_a_verdict_is_about_the_cell_as_it_was_last_run(tmp_path):
+def test_a_verdict_is_about_the_cell_as_it_was_last_run(tmp_path, unaudited):
     check_cell = CHECK.format("BestSong")
     with kernel(tmp_path) as run:
         run("import mrlab")

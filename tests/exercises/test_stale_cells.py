@@ -12,8 +12,8 @@ from jupyter_client.manager import KernelManager
 from mrlab import notebook
 from mrlab.exercises.catalogue import Lab
 
-pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("screen")]
-EXAMPLE = Lab(Path(__file__).parents[1] / "example_lab" / "42-example.py")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("stale_cells")]
+EXAMPLE = Lab(Path(__file__).parents[1] / "example_lab" / "42-example")
 JOB, FUNCTION = EXAMPLE.cell("42-mean-length"), EXAMPLE.cell("42-ties")
 CHECK_JOB = 'mrlab.exercises.check("42-mean-length", MeanLength)'
 CHECK = 'mrlab.exercises.check("42-ties", best)'
@@ -24,7 +24,7 @@ RUN = 'print(mrlab.run({}, mrlab.lines("ab")).pairs)'
 def kernel(folder, *options):
     """Gives a function that runs a cell as JupyterLab does, and returns its text."""
     manager = KernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    variables = os.environ | {"MRLAB_LABS": str(EXAMPLE.source.parent)}
+    variables = {"MRLAB_LABS": str(EXAMPLE.folder.parent), **os.environ}
     variables["IPYTHONDIR"] = str(folder / ".ipython")
     manager.start_kernel(cwd=folder, env=variables, extra_arguments=list(options))
     client = manager.client()

@@ -1,5 +1,7 @@
 """Traces, charts and the checks of exercises, in Chinese."""
 
+import ast
+
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
@@ -9,11 +11,12 @@ from playwright.sync_api import expect
 import mrlab
 from browser import CHROMIUM, jupyterlab
 from mrlab import charts
-from mrlab.exercises import Call, Exercise, check, check_cases, hint
-from mrlab.exercises.answers import AnswerCell
+from mrlab.exercises import Call, Complaint, Exercise, check, check_cases, hint
+from mrlab.exercises.answers import AnswerCell, parse
 from mrlab.exercises.attempts import defined
-from mrlab.exercises.catalogue import find_lab, public_labs
+from mrlab.exercises.catalogue import course_labs, find_lab
 from mrlab.exercises.judge import is_untouched, judge
+from mrlab.exercises.pickling import pickled
 from mrlab.hadoop.tables import ATTEMPT_COLUMNS
 from mrlab.trace.model import STAGES
 from translation_rules import CHINESE
@@ -61,7 +64,7 @@ CHARTS = {
     "timeline": lambda: charts.timeline(pd.DataFrame(ATTEMPTS, columns=ATTEMPT_COLUMNS)),
     "block_map": lambda: charts.block_map(blocks([(1, 3)], [2]), blocks([(1, 2)], [])),
 }
-EXERCISES = [(lab, name) for lab in public_labs() for name in lab.exercises]
+EXERCISES = [(lab, name) for lab in course_labs() for name in lab.exercises]
 
 
 @pytest.fixture(autouse=True)
@@ -130,16 +133,31 @@ mrlab.run({str(path)!r}, mrlab.lines(["cat dog cat", "cat"])).trace.explore()"""
         )
 
 
-@pytest.mark.parametrize(
-    ("lab", "name"),
-    [
-        pytest.param(lab, name, id=name, marks=[pytest.mark.slow] * (lab.number != "01"))
-        for lab, name in EXERCISES
-    ],
-)
-def test_a_solution_is_correct_and_a_starter_is_not_tried_yet(lab, name):
+@pytest.mark.parametrize("name", find_lab("01-").exercises)
+def test_a_solution_is_correct_and_a_starter_is_not_tried_yet(name):
+    lab = find_lab(name)
     assert str(verdict(lab, name, lab.cell(name).solution)).startswith(f"正确：{name} 通过了")
     assert str(verdict(lab, name, lab.cell(name).starter)).startswith(f"尚未作答：{name}。")
+
+
+def without_prose(lab, name):
+    """All that a verdict depends on: the solution's code, the inputs and the expected outputs."""
+    cell, exercise = lab.cell(name), lab.exercise(name)
+    tree = parse(cell.solution)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value.value = None
+    cases = [
+        vars(case) | {"about": "", "tip": "", "rule": bool(case.rule)}
+        for case in [*exercise.cases, *exercise.hidden]
+    ]
+    return ast.dump(tree), cell.is_job, cell.defines, cases
+
+
+def test_each_solution_and_each_case_is_the_english_one_but_for_its_prose(monkeypatch):
+    chinese = [without_prose(*each) for each in EXERCISES]
+    monkeypatch.setenv("MRLAB_LOCALE", "en")
+    assert chinese == [without_prose(*each) for each in EXERCISES]
 
 
 def test_each_starter_is_untouched_in_the_other_language_too(monkeypatch):
@@ -177,3 +195,15 @@ def test_a_rule_complains_in_chinese_from_the_process_of_the_answer(capsys):
     hint(name)
     said = capsys.readouterr().out
     assert "但 Combiner 没有运行。是否定义了名为 combiner 的方法？\n提示 1（共" in said
+
+
+def test_only_the_translated_complaints_go_to_the_process_of_the_answer():
+    def is_short(words):
+        return Complaint("But {words!r} has {count:,} words.", words=words[:1], count=len(words))
+
+    passages = {"But {words!r} has {count:,} words.": "{count:,} 个词：{words!r}", "a": "secret"}
+    exercise = Exercise("hw", cases=[Call("it", [], expect=["{x}"] * 1000, rule=is_short)])
+    exercise = exercise.translated(lambda passage: passages.get(passage, passage))
+    assert b"secret" not in pickled(exercise)
+    with pytest.raises(mrlab.MrlabError, match=r"1,000 个词：\['\{x}']$"):
+        check_cases(exercise, lambda: ["{x}"] * 1000)

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from mrlab.errors import InputError
@@ -91,9 +92,13 @@ def is_untouched(code: str, cell: AnswerCell) -> bool:
 
 def _is_starter(tree: ast.Module, starter: str) -> bool:
     """Whether the code holds nothing that the starter lacks. Comments and layout don't count."""
-    given = set(map(_without_prose, parse(starter).body))
     own = [node for node in tree.body if not _is_main_block(node)]
-    return bool(own) and all(_without_prose(node) in given for node in own)
+    return bool(own) and all(_without_prose(node) in _statements(starter) for node in own)
+
+
+@lru_cache
+def _statements(starter: str) -> frozenset[str]:
+    return frozenset(map(_without_prose, parse(starter).body))
 
 
 def _is_main_block(node: ast.stmt) -> bool:
