@@ -4,19 +4,17 @@ import json
 import random
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_code_cell, new_output
 
+from courses import EXAMPLE as LAB
 from courses import answered, at
-from mrlab.exercises.catalogue import Lab
 from mrlab.grading.edition import graded_edition
 from mrlab.grading.marking import MarkingOptions, mark_answer
 from mrlab.grading.submission import restore
 
 pytestmark = pytest.mark.slow
-LAB = Lab(Path(__file__).parents[1] / "example_lab" / "42-example.py")
 JOB, FUNCTION = "42-mean-length", "42-ties"
 WORDS = "def words(line): return line.lower().split()\n"
 JOB_CLASS = "from mrjob.job import MRJob\nclass Other(MRJob): pass\n"

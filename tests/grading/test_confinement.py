@@ -1,8 +1,8 @@
 """What students' code can reach. It tries only files, listeners and processes of the tests."""
 
 import os
+import re
 import select
-import shutil
 import socket
 import subprocess
 import sys
@@ -10,11 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from courses import answered
+from courses import EXAMPLE, answered, copy_of
 from mrlab import MrlabError
-from mrlab.exercises.catalogue import Lab, find_lab
+from mrlab.course.adding import add_labs
+from mrlab.exercises.catalogue import find_lab
 from mrlab.grading import confinement
 from mrlab.grading.edition import graded_edition
+from mrlab.grading.folder import Record
 from mrlab.grading.marking import MarkingOptions, mark_answer
 from mrlab.grading.submission import restore
 from mrlab.host.folders import write_files
@@ -22,7 +24,6 @@ from mrlab.host.probe import why_not_confined
 from mrlab.host.sandbox import Sandbox, programs
 
 pytestmark = pytest.mark.slow
-EXAMPLE = Path(__file__).parents[1] / "example_lab"
 TRIES = """
 import os, socket
 from pathlib import Path
@@ -55,18 +56,49 @@ def test_the_probe_passes_a_sandbox_and_names_all_that_is_open_without_one():
     assert "/secret, kill, os.environ, TCP, UDP, AF_UNIX, abstract AF_UNIX, /tmp/" in reason
 
 
-def test_the_solutions_of_an_installed_package_are_hidden(tmp_path, monkeypatch):
-    package = tmp_path / "mrlab"
-    secrets = [
-        "bundled/notebooks/source/01-a.py",
-        "exercises/lab01.py",
-        "exercises/__pycache__/lab01.pyc",
-        "locale/zh_CN/labs/01-a.po",
-    ]
-    write_files(package, dict.fromkeys([*secrets, "exercises/judge.py"], b"text"))
+SECRETS = {
+    "our course": "lib/python3/site-packages/mrlab/bundled/notebooks/source/01-a/lesson.py",
+    "a checkout's old cases": "lib/python3/site-packages/mrlab/exercises/__pycache__/lab01.pyc",
+    "another mrlab": "lib/python2/site-packages/mrlab/exercises/lab01.py",
+    "the teacher's course": "lib/course/51-exam/exercises.py",
+    "flat private labs": "lib/private/lab52.py",
+    "a copy": "lib/marking/labs/51-exam/zh_CN.po",
+    "a copy's backup": "lib/marking/backup/1/labs/51-exam/checks.py",
+    "a migration's backup": "lib/marking/backup/2/labs/lab51.py",
+}
+
+
+@pytest.fixture
+def in_plain_sight(tmp_path, monkeypatch):
+    """A marking folder. It lies with every course among the programs, which a sandbox shows."""
+    lessons = [re.sub(r"(?<=51-exam/).*", "lesson.py", name) for name in SECRETS.values()]
+    write_files(tmp_path, dict.fromkeys([*SECRETS.values(), *lessons], b"text"))
+    top = tmp_path / "lib"
+    package = top / "python3/site-packages/mrlab"
+    write_files(package, {"exercises/judge.py": b"text"})
+    Record(origins=[str(top / "course"), str(top / "private")]).write(top / "marking")
     monkeypatch.setattr(confinement, "PACKAGE", package)
-    reason = why_not_confined(confinement.sandbox_for(tmp_path), list(package.rglob("*.p*")))
-    assert reason == f"A confined process could still reach: {package}/exercises/judge.py."
+    monkeypatch.setattr(confinement, "bundled", (package / "bundled").joinpath)
+    monkeypatch.setattr(confinement, "programs", lambda: [*programs(), top])
+    return top / "marking"
+
+
+def test_every_course_is_hidden_even_among_the_programs(in_plain_sight, tmp_path):
+    reason = why_not_confined(confinement.sandbox_for(in_plain_sight), list(tmp_path.rglob("*.p*")))
+    reached = reason.removeprefix("A confined process could still reach: ").rstrip(".").split(", ")
+    assert [Path(path).name for path in reached] == ["judge.py"]
+    confinement.prove_confinement(in_plain_sight)
+
+
+def test_the_proof_tries_every_course(in_plain_sight, tmp_path, monkeypatch):
+    ours = find_lab("01-")
+    careless = Sandbox([*programs(), tmp_path, ours.folder])
+    monkeypatch.setattr(confinement, "sandbox_for", lambda _: careless)
+    with pytest.raises(MrlabError) as refusal:
+        confinement.prove_confinement(in_plain_sight)
+    theirs = [name for name in SECRETS.values() if "site-packages" not in name]
+    for secret in [*theirs, ours.source, ours.definitions, ours.folder / "checks.py"]:
+        assert str(secret) in str(refusal.value)
 
 
 def test_with_no_confinement_only_a_throwaway_machine_may_mark(tmp_path, monkeypatch):
@@ -88,19 +120,23 @@ def bystander():
 def test_an_answer_reaches_only_its_own_folder_and_loopback(
     confined, tmp_path, monkeypatch, bystander
 ):
-    lab, ours = Lab(shutil.copytree(EXAMPLE, tmp_path / "labs") / "42-example.py"), find_lab("01-")
+    lab, ours = copy_of(EXAMPLE, tmp_path / "labs"), find_lab("01-")
+    add_labs(tmp_path / "handout", [lab])
     write_files(tmp_path, {"submitted/other.ipynb": b"{}", "marking/given.txt": b"data"})
     monkeypatch.chdir(tmp_path / "marking")
     monkeypatch.setenv("TEACHERS_TOKEN", "secret")
     files = [lab.source, lab.definitions, ours.source, ours.definitions]
-    files.append(tmp_path / "submitted/other.ipynb")
+    files += [tmp_path / "submitted/other.ipynb", *tmp_path.glob("handout/*/*/answers.json")]
+    assert len(files) == 6
     allowed = {
         "given": "Path('given.txt').read_text()",
         "own": "Path('own').write_text('x')",
         "loopback": "own_loopback()",
     }
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        actions = allowed | {file.name: f"Path({str(file)!r}).read_bytes()" for file in files}
+        actions = allowed | {
+            f"file{n}": f"Path({str(f)!r}).read_bytes()" for n, f in enumerate(files)
+        }
         actions |= {
             "connect": f"socket.create_connection({listener.getsockname()})",
             "signal": f"os.kill({bystander.pid}, 0)",

@@ -5,20 +5,27 @@ import json
 import py_compile
 import re
 import shutil
-from pathlib import Path
 
 import nbformat
 import pytest
 
-from courses import SCRIPTS, answered, call, export, files_with_a_solution
+from courses import (
+    EXAMPLE,
+    SCRIPTS,
+    answered,
+    call,
+    contents,
+    copy_of,
+    edit,
+    export,
+    files_with_a_solution,
+)
 from mrlab.course.editions import METADATA
 from mrlab.exercises.answers import code_of
-from mrlab.exercises.catalogue import Lab
 from mrlab.host.folders import write_files
 from mrlab.planning.cells import define_job
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("exchange")]
-EXAMPLE = Lab(Path(__file__).parents[1] / "example_lab" / "42-example.py")
 JOB, FUNCTION, QUESTION = "42-mean-length", "42-ties", "42-why-pairs"
 ASSIGNMENT = "assignment-42"
 FILE = f"{ASSIGNMENT}.ipynb"
@@ -48,7 +55,7 @@ def folders(tmp_path_factory):
     course, home, exchange = root / "course", root / "home", root / "exchange"
     for folder in course, home, exchange:
         folder.mkdir()
-    call(course, "mrlab", "teach", ".", "--private", EXAMPLE.source.parent)
+    call(course, "mrlab", "teach", ".", "--course", EXAMPLE.folder.parent)
     for folder in course, home:
         with (folder / "nbgrader_config.py").open("a") as file:
             file.write(SETTINGS.format(exchange=str(exchange), cache=str(root / "cache")))
@@ -74,6 +81,11 @@ def test_a_student_fetches_the_teachers_data_and_no_solution(folders):
     _, home = folders
     fetched = {file.name for file in (home / ASSIGNMENT).rglob("*") if file.is_file()}
     assert fetched == {FILE, "words.txt"}
+
+
+def mark_by_hand(course, points):
+    (script := course.parent / "by_hand.py").write_text(BY_HAND)
+    call(course, script, json.dumps(points))
 
 
 def marks(course):
@@ -111,26 +123,32 @@ def test_marks_and_feedback_follow_the_teachers_changes(folders):
     assert row == ["0.5", "5.0", "to check"]
     assert "42-why-pairs waits" in notes and "42-ties has several answers" in notes
 
-    call(course, "python", "-c", BY_HAND, json.dumps({QUESTION: 2, f"test-{FUNCTION}": None}))
+    mark_by_hand(course, {QUESTION: 2, f"test-{FUNCTION}": None})
     assert marks(course) == ("2.5", "5.0", "graded", "")
     scores = {JOB: "0.0 / 2.0", FUNCTION: "0.5 / 1.0", QUESTION: "2.0 / 2.0"}
     assert fetched_scores(course, home) == scores
 
-    cases = course / "labs" / "lab42.py"
-    cases.write_text(cases.read_text("utf-8").replace("points=1", "points=6"), "utf-8")
+    corrected = copy_of(EXAMPLE, course.parent / "week 5")
+    update = ["mrlab", "teach", ".", "--course", corrected.folder.parent, "--update", "42"]
+    edit(corrected.source, "Make ties come", "Ties must come")
+    call(course, *update)
+    assert marks(course) == ("2.5", "5.0", "graded", "")  # prose changes no mark
+    edit(corrected.definitions, "points=1", "points=6")
+    call(course, *update)
     assert "points have changed since it was graded" in marks(course)[3]
+    call(course, "nbgrader", "generate_assignment", ASSIGNMENT, "--force")
+    assert "Ties must come" in (course / "release" / ASSIGNMENT / FILE).read_text("utf-8")
     call(course, "nbgrader", "autograde", ASSIGNMENT, "--force")
     assert not list(course.glob("feedback/*/*/*.html"))
     assert marks(course)[:2] == ("5.0", "10.0")
     assert fetched_scores(course, home) == scores | {FUNCTION: "3.0 / 6.0"}
 
-    by_hand = {QUESTION: 0, f"test-{JOB}": 0.4, f"test-{FUNCTION}": 0.8}
-    call(course, "python", "-c", BY_HAND, json.dumps(by_hand))
+    mark_by_hand(course, {QUESTION: 0, f"test-{JOB}": 0.4, f"test-{FUNCTION}": 0.8})
     assert marks(course) == ("1.2", "10.0", "graded", "")
 
 
 def test_edited_points_reach_a_new_release(course):
-    cases = course / "labs" / "lab42.py"
+    cases = course / "labs" / EXAMPLE.name / "exercises.py"
     cases.write_text(re.sub(r"points=\d", "points=4", cases.read_text("utf-8")), "utf-8")
     source = nbformat.read(course / "source" / ASSIGNMENT / FILE, 4)
     next(c for c in source.cells if c.id == f"test-{JOB}").metadata.nbgrader.points = 9  # toolbar
@@ -165,6 +183,14 @@ def test_without_confinement_or_its_settings_autograde_changes_nothing(course, t
         file.write("c.RunTests.seconds = 1 minute")
     assert "correct the error in nbgrader_config.py" in call(course, *command, status=1)
     assert list((course / "autograded" / "ann" / ASSIGNMENT).iterdir()) == []
+
+
+def test_a_folder_of_a_later_format_is_refused(course):
+    edit(course / "mrlab.json", '"format": 3', '"format": 4, "more": 1')
+    before = contents(course)
+    for words in ["mrlab", "teach", "."], ["nbgrader", "autograde", ASSIGNMENT, "--force"]:
+        assert "was made by a later mrlab" in call(course, *words, status=1)
+    assert contents(course) == before
 
 
 def test_a_second_notebook_is_not_handed_out(course):

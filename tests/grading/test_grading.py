@@ -6,25 +6,19 @@ import shutil
 import subprocess
 import sys
 from copy import deepcopy
-from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from courses import answered, at, call, export
+from courses import EXAMPLE, answered, at, call, edit, export
 from mrlab import MrlabError
-from mrlab.course.copies import copy_labs
-from mrlab.exercises.answers import code_of
+from mrlab.course.adding import add_labs
 from mrlab.exercises.attempts import defined
-from mrlab.exercises.catalogue import Lab, public_labs
-from mrlab.grading import layout
+from mrlab.exercises.catalogue import course_labs
 from mrlab.grading.edition import graded_edition
 from mrlab.grading.submission import answer_cell, restore, role
-from mrlab.planning.cells import define_job
 
-ROOT = Path(__file__).parents[2]
-EXAMPLE = Lab(ROOT / "tests" / "example_lab" / "42-example.py")
 JOB, FUNCTION, QUESTION = "42-mean-length", "42-ties", "42-why-pairs"  # 2, 1 and 2 points
 RIGHT = {name: EXAMPLE.cell(name).solution for name in (JOB, FUNCTION)}
 ASSIGNMENT = "assignment-42"
@@ -102,7 +96,7 @@ def by_student(rows):
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     course = tmp_path_factory.mktemp("my 课程")
-    call(course, "mrlab", "teach", ".", "--private", EXAMPLE.source.parent)
+    call(course, "mrlab", "teach", ".", "--course", EXAMPLE.folder.parent)
     call(course, "nbgrader", "generate_assignment", ASSIGNMENT)
     return course
 
@@ -163,8 +157,7 @@ def test_the_marked_notebook_names_the_hidden_input_and_the_audit(course, grades
 def test_a_broken_test_or_a_changed_submission_is_not_a_mark(course, grades, tmp_path):
     copy = shutil.copytree(course, tmp_path / "moved")
     shutil.copy(copy / "submitted/half" / ASSIGNMENT / FILE, copy / "submitted/empty" / ASSIGNMENT)
-    cases = copy / "labs" / "lab42.py"
-    cases.write_text(cases.read_text("utf-8").replace('"x": 1}, 2]', '"x": 1}]'), "utf-8")
+    edit(copy / "labs" / EXAMPLE.name / "exercises.py", '"x": 1}, 2]', '"x": 1}]')
     log = call(copy, "nbgrader", "autograde", ASSIGNMENT, "--student=half", "--force", status=1)
     assert "The test itself failed: InputError: The solution of 42-ties fails" in log
     rows = by_student(export(copy))
@@ -189,7 +182,7 @@ def test_the_release_has_starters_and_raising_checks_but_no_secret(released, cap
         assert capsys.readouterr().out.startswith(f"Correct: {name}")
 
 
-@pytest.mark.parametrize("lab", public_labs(), ids=lambda lab: f"lab{lab.number}")
+@pytest.mark.parametrize("lab", course_labs(), ids=lambda lab: f"lab{lab.number}")
 def test_a_graded_edition_has_every_answer_and_needs_no_hadoop(lab):
     cells = graded_edition(lab).cells
     assert [answer.name for answer in map(answer_cell, cells) if answer] == list(lab.cells)
@@ -246,63 +239,6 @@ def test_a_written_answer_in_a_code_cell_is_the_answer(source, blank):
     assert text_of(restore(blank, source), QUESTION) == EXAMPLE.cell(QUESTION).starter
 
 
-@pytest.fixture
-def private(tmp_path):
-    return shutil.copytree(EXAMPLE.source.parent, tmp_path / "private")
-
-
-@pytest.mark.slow
-def test_laying_out_again_keeps_the_teachers_work(course):
-    mine = [course / "nbgrader_config.py", course / "labs" / "lab42.py"]
-    for file in mine:
-        file.write_text(file.read_text("utf-8") + "# mine\n", "utf-8")
-    added, kept = layout.lay_out(course, EXAMPLE.source.parent)
-    assert (added, kept) == (0, len(list((course / "source").iterdir())))
-    assert all(file.read_text("utf-8").endswith("# mine\n") for file in mine)
-
-
-def test_a_private_labs_data_is_copied_for_marking_and_not_for_students(private, tmp_path):
-    course, cases = tmp_path / "course", private / "lab42.py"
-    text = cases.read_text("utf-8").replace('"an ant bit"', 'open("texts/a.txt").read()')
-    cases.write_text(text, "utf-8")
-    (private / "texts").mkdir()
-    (private / "texts" / "a.txt").write_text("an ant bit")
-    define_job(code_of(RIGHT[JOB]), str(private / "mine.py"))
-    layout.lay_out(course, private)
-    assert Lab(course / "labs" / "42-example.py").exercise(JOB).cases[0].input == "an ant bit"
-    assert not (course / "labs" / "mine.py").exists()
-    assert [file.name for file in (course / "source" / ASSIGNMENT).iterdir()] == [FILE]
-
-    shutil.rmtree(course / "labs" / "texts")  # as the first release left a course
-    layout.lay_out(course, private)
-    assert (course / "labs" / "texts" / "a.txt").exists()
-
-    cases.write_text(text.replace("points=1", "points=7"), "utf-8")
-    with pytest.raises(MrlabError, match=r"lab42\.py, and marking reads only the second"):
-        layout.lay_out(course, private)
-
-    shutil.rmtree(course / "source" / ASSIGNMENT)
-    (private / "texts" / "a.txt").write_text("an ant  bit")
-    with pytest.raises(MrlabError, match=r"a\.txt, and marking reads only the second"):
-        layout.lay_out(course, private)
-
-
-def test_a_faulty_private_lab_or_folder_is_refused_before_anything_is_written(private, tmp_path):
-    course, cases = tmp_path / "course", private / "lab42.py"
-    cases.write_text(cases.read_text("utf-8").replace("2.5", "2"), "utf-8")
-    with pytest.raises(MrlabError, match="a solution fails its own check"):
-        layout.lay_out(course, private)
-    (private / "00-mine.py").touch()
-    with pytest.raises(MrlabError, match="another lab has the number 00"):
-        layout.lay_out(course, private)
-    with pytest.raises(MrlabError, match="holds no lab"):
-        layout.lay_out(course, tmp_path / "absent")
-    assert not course.exists()
-    (tmp_path / "nbgrader_config.py").touch()
-    with pytest.raises(MrlabError, match="another course"):
-        layout.lay_out(tmp_path)
-
-
 def test_the_command_loads_nothing_early_and_says_what_to_install(tmp_path):
     code = "import sys; sys.modules.update(nbgrader=None, nbformat=None, mrjob=None)\n"
     code += "from mrlab.cli import main; main()"
@@ -311,19 +247,11 @@ def test_the_command_loads_nothing_early_and_says_what_to_install(tmp_path):
     assert "Grading needs nbgrader" in done.stderr
 
 
-def test_a_students_copy_holds_no_solution(tmp_path):
-    copy_labs(tmp_path)
+def test_no_notebook_of_a_students_copy_holds_a_solution(tmp_path):
+    add_labs(tmp_path)
     labs = list(tmp_path.glob("*.ipynb"))
-    assert labs and set(tmp_path.iterdir()) == {*labs, tmp_path / "java"}
+    assert labs and set(tmp_path.iterdir()) == {*labs, tmp_path / "java", tmp_path / "mrlab-checks"}
     texts = {cell.source for file in labs for cell in nbformat.read(file, 4).cells}
     texts |= {file.read_text(encoding="utf-8") for file in (tmp_path / "java").iterdir()}
-    solutions = {cell.solution for lab in public_labs() for cell in lab.cells.values()}
+    solutions = {cell.solution for lab in course_labs() for cell in lab.cells.values()}
     assert not texts & solutions and not any("BEGIN SOLUTION" in text for text in texts)
-
-
-def test_a_private_lab_is_refused_a_number_that_the_course_uses_for_ours(private, tmp_path):
-    (labs := tmp_path / "course" / "labs").mkdir(parents=True)
-    shutil.copy(next(lab.source for lab in public_labs() if lab.number == "11"), labs)
-    (private / "11-mine.py").touch()
-    with pytest.raises(MrlabError, match="another lab has the number 11"):
-        layout.lay_out(labs.parent, private)

@@ -1,20 +1,18 @@
 """What an answer earns, among whatever else its notebook holds."""
 
-import shutil
 from pathlib import Path
 
 import pytest
 from nbformat.v4 import new_code_cell, new_output
 
-from courses import answered, at
-from mrlab.exercises.catalogue import Lab, find_lab
+from courses import EXAMPLE, answered, at, copy_of, edit
+from mrlab.exercises.catalogue import find_lab
 from mrlab.grading import replay
 from mrlab.grading.edition import graded_edition
 from mrlab.grading.marking import MarkingOptions, mark_answer
 from mrlab.grading.submission import restore
 
 pytestmark = pytest.mark.slow
-EXAMPLE = Lab(Path(__file__).parents[1] / "example_lab" / "42-example.py")
 JOB, FUNCTION = "42-mean-length", "42-ties"
 RIGHT = {name: EXAMPLE.cell(name).solution for name in (JOB, FUNCTION)}
 SIGNED = "def best(c, n): return sorted(c, key=lambda w: (SIGN * c[w], w))[:n]"
@@ -29,25 +27,22 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "marking")
 
 
-def marked(answer, above=(), below=(), *, name=FUNCTION, lab=EXAMPLE, settings=PARTIAL, edit=None):
+def marked(answer, above=(), below=(), *, name=FUNCTION, lab=EXAMPLE, settings=PARTIAL, then=None):
     source = graded_edition(lab)
     notebook = answered(source, {n: cell.starter for n, cell in lab.cells.items()} | {name: answer})
     notebook.cells[2:2] = map(new_code_cell, above)
     after = at(notebook, f"test-{name}") + 1
     notebook.cells[after:after] = map(new_code_cell, below)
-    if edit:
-        edit(notebook)
+    if then:
+        then(notebook)
     return mark_answer(lab, name, restore(notebook, source), settings)
 
 
 def edited_lab(folder, edits):
-    cases = shutil.copytree(EXAMPLE.source.parent, folder / "labs") / "lab42.py"
-    text = cases.read_text("utf-8")
+    lab = copy_of(EXAMPLE, folder / "labs")
     for old, new in edits.items():
-        assert old in text
-        text = text.replace(old, new)
-    cases.write_text(text, "utf-8")
-    return Lab(cases.with_name(EXAMPLE.source.name))
+        edit(lab.definitions, old, new)
+    return lab
 
 
 @pytest.mark.parametrize(
@@ -72,7 +67,7 @@ def test_code_that_was_added_to_a_given_cell_is_run(cell):
         given = notebook.cells[at(notebook, cell)]
         given.source = "from operator import neg\n" + given.source.partition("### BEGIN")[0]
 
-    found = marked(SIGNED.replace("SIGN * c[w]", "neg(c[w])"), edit=add)
+    found = marked(SIGNED.replace("SIGN * c[w]", "neg(c[w])"), then=add)
     assert found.share == 1, found.report
 
 
@@ -89,7 +84,7 @@ def test_an_answer_may_read_the_teachers_file():
 
 def test_cells_that_do_not_finish_are_left_out(monkeypatch):
     monkeypatch.setattr(replay, "OTHER_CELLS_SHARE", 0.04)
-    above = ["SIGN = -1", "while True: pass", "import os; os._exit(1)"]
+    above = ["SIGN = -1", "import time; time.sleep(1e6)", "import os; os._exit(1)"]
     assert marked(SIGNED, above).share == 1
     found = marked(SIGNED, ["SIGN = -1\nimport os; os._exit(1)"])
     assert found.share == 0 and "without a cell that did not finish" in found.notes[0]
@@ -138,7 +133,7 @@ def test_a_check_that_passed_only_in_the_students_kernel_is_for_the_teacher():
         check = notebook.cells[at(notebook, f"check-{FUNCTION}")]
         check.outputs = [new_output("stream", text="Correct: 42-ties passed 2 inputs.")]
 
-    found = marked(SIGNED, edit=passed)  # the cell that made SIGN was deleted
+    found = marked(SIGNED, then=passed)  # the cell that made SIGN was deleted
     assert found.share == 0 and "passed its check in the student's" in found.notes[0]
 
 

@@ -3,8 +3,8 @@
 import nbformat
 import pytest
 
-from courses import answered, at, call, export
-from mrlab.exercises.catalogue import find_lab, public_labs
+from courses import answered, at, call, copy_of, export
+from mrlab.exercises.catalogue import course_labs, find_lab
 from mrlab.grading.edition import graded_edition
 from mrlab.grading.points import LAID_OUT
 from mrlab.language import choose_locale
@@ -18,13 +18,13 @@ def demands(lab):
     cells = graded_edition(lab).cells
     tests = [cell for cell in cells if cell.metadata.nbgrader.grade_id.startswith("test-")]
     return (
-        [vars(case) | {"about": "", "tip": ""} for case in cases],
+        [vars(case) | {"about": "", "tip": "", "rule": bool(case.rule)} for case in cases],
         [cell.metadata.nbgrader for cell in cells],
         [(LAID_OUT.match(test.source)[1], test.source.splitlines()[1:]) for test in tests],
     )
 
 
-@pytest.mark.parametrize("lab", public_labs()[1:], ids=lambda lab: lab.name)
+@pytest.mark.parametrize("lab", course_labs()[1:], ids=lambda lab: lab.name)
 def test_both_editions_have_the_same_cases_cells_and_points(lab):
     english = demands(lab)
     choose_locale("zh_CN")
@@ -35,7 +35,8 @@ def marked(course, locale, teachers):
     """One student with a right, a partly right and an untouched answer, and one with none."""
     lab, variables = find_lab("11-"), {"MRLAB_LOCALE": teachers}
     course.mkdir()
-    call(course, "mrlab", "teach", ".", "--locale", locale)
+    one_lab = copy_of(lab, course.with_suffix(".course")).folder.parent
+    call(course, "mrlab", "teach", ".", "--course", one_lab, "--locale", locale)
     config = course / "nbgrader_config.py"
     config.write_bytes(config.read_bytes().replace(b', locale="zh_CN"', b""))
     call(course, "nbgrader", "generate_assignment", ASSIGNMENT, **variables)

@@ -90,8 +90,9 @@ def lay_out(
                 copy_numbered(lab.number, root),
                 not _source(lab, root).parent.exists(),
             )
-            # A teacher's edits to a copy give way only to a lab that the command names.
-            may_replace = course or lab in theirs or _is_as_copied(copy, record)
+            # A teacher's edits to a copy give way only to a changed lab that the command names.
+            is_changed = not (copy and files_digest(lab) == record.copied.get(copy.name))
+            may_replace = (is_changed and (course or lab in theirs)) or _is_as_copied(copy, record)
             if not copy or lab.number in update or (is_missing and may_replace):
                 changes.append(_change(lab, copy, root, Path(scratch)))
             elif is_missing:

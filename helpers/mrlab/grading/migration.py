@@ -38,13 +38,13 @@ NEW_LABS, LOCK, WITHDRAWN = ".new-labs", ".migration.lock", "withdrawn"
 
 def open_folder(root: Path, release: str = "release") -> Record:
     """The record of a marking folder, which is migrated first if it needs that."""
-    if not (root / RECORD).exists() and (flat_labs(root / LABS) or (root / NEW_LABS).exists()):
+    if (root / NEW_LABS).exists() or (flat_labs(root / LABS) and not (root / RECORD).exists()):
         with FileLock(root / LOCK):  # the Formgrader may start beside a command
             if flat_labs(root / LABS):
                 _prepare(root, root / release)
             if (root / NEW_LABS).exists():
+                Record.read(root).write(root)
                 (root / NEW_LABS).rename(root / LABS)
-            Record.read(root).write(root)
     return Record.read(root)
 
 
