@@ -7,7 +7,7 @@ from typing import Any
 
 from mrlab.errors import InputError
 from mrlab.exercises.catalogue import find_lab, use_checks
-from mrlab.exercises.check_process import attempts_apart
+from mrlab.exercises.check_process import limited_attempts
 from mrlab.exercises.complaints import Complaint
 from mrlab.exercises.judge import judge, judge_cases
 from mrlab.exercises.model import Call, Case, Exercise
@@ -39,7 +39,7 @@ def check(name: str, answer: Any, *, strict: bool = False) -> None:
     lab = find_lab(name)
     exercise = lab.exercise(name)
     verdict = left_over(name, answer) or with_runs(
-        name, answer, judge(exercise, lab.cell(name), answer, attempts_apart)
+        name, answer, judge(exercise, lab.cell(name), answer, limited_attempts)
     )
     verdict.announce(strict)
 
@@ -56,7 +56,7 @@ def check_cases(exercise: Exercise, answer: Any, *, starter: str = "") -> None:
     verdict = left_over(exercise.name, answer) or with_runs(
         exercise.name,
         answer,
-        judge_cases(exercise, exercise.cases, answer, starter, attempts_apart),
+        judge_cases(exercise, exercise.cases, answer, starter, limited_attempts),
     )
     verdict.announce(strict=True)
 

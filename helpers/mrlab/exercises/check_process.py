@@ -24,7 +24,7 @@ CALL_SECONDS, JOB_SECONDS, AUDIT_SECONDS = 10, 30, 120  # for each, in a check
 MEGABYTES = 2000
 
 
-def attempts_apart(
+def limited_attempts(
     exercise: Exercise, cases: Sequence[BaseCase], answer: Any
 ) -> Generator[Attempt, None, None]:
     """What `attempts` gives, from a process of its own with limits of time and memory."""

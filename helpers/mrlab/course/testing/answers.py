@@ -9,7 +9,7 @@ from mrlab.errors import InputError
 from mrlab.exercises.answers import AnswerCell
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import Lab
-from mrlab.exercises.check_process import attempts_apart
+from mrlab.exercises.check_process import limited_attempts
 from mrlab.exercises.judge import Trier, judge, with_expectation
 from mrlab.exercises.model import Exercise
 from mrlab.exercises.verdicts import State, Verdict
@@ -19,7 +19,7 @@ from mrlab.messages import ENGLISH, tr
 Answer = str | Mapping[str, str]  # a whole cell, or {text of the solution: its replacement}
 
 
-def try_exercises(lab: Lab, trier: Trier = attempts_apart) -> Iterator[Finding]:
+def try_exercises(lab: Lab, trier: Trier = limited_attempts) -> Iterator[Finding]:
     """Each answer that does not get the verdict that it should."""
     checks = read_checks(lab.folder)
     wrong, right = checks.get("WRONG", {}), checks.get("RIGHT", {})
