@@ -18,7 +18,7 @@ def add_the_example_lab(course):
     lab = Lab(course / "51-longest-word")
     lab.folder.mkdir(parents=True)
     for file, text in zip(
-        [lab.source, lab.definitions], blocks("add-a-lab.md", "python"), strict=True
+        [lab.source, lab.definitions], blocks("add-a-lab.md", "py(?:thon)?"), strict=True
     ):
         file.write_text(text, encoding="utf-8")
     return lab

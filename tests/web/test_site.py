@@ -95,27 +95,35 @@ def watch(page, url):
     return faults
 
 
+@pytest.fixture(scope="module")
+def tabs(browser, url):
+    """One tab for each device, with its faults. A new tab costs a process and an empty cache."""
+    devices = {"desktop": {}, "phone": PHONE}
+    pages = {name: browser.new_page(base_url=url, **options) for name, options in devices.items()}
+    return {name: (page, watch(page, url)) for name, page in pages.items()}
+
+
 @pytest.fixture
-def page(browser, url, request):
-    with browser.new_context(base_url=url, **getattr(request, "param", {})) as context:
-        page = context.new_page()
-        faults = watch(page, url)
-        yield page
+def page(tabs, request):
+    page, faults = tabs[getattr(request, "param", "desktop")]
+    size = page.viewport_size
+    faults.clear()
+    yield page
+    if page.url.startswith("http"):
+        page.evaluate("localStorage.clear()")  # the words of the last search
+    page.set_viewport_size(size)
     assert faults == []
 
 
 @pytest.fixture(scope="module")
-def visits(browser, site, url):
+def visits(tabs, site, url):
     """What a phone finds on each page."""
-    found = {}
-    with browser.new_context(**PHONE) as context:
-        page = context.new_page()
-        faults = watch(page, url)
-        for file in sorted(site.rglob("*.html")):
-            name = file.relative_to(site).as_posix()
-            page.goto(url + name)
-            found[name] = page.evaluate(FACTS) | {"faults": faults.copy()}
-            faults.clear()
+    found, (page, faults) = {}, tabs["phone"]
+    for file in sorted(site.rglob("*.html")):
+        name = file.relative_to(site).as_posix()
+        faults.clear()
+        page.goto(name)
+        found[name] = page.evaluate(FACTS) | {"faults": faults.copy()}
     return found
 
 
@@ -211,11 +219,11 @@ def test_the_site_has_the_starters_and_no_solution(visits, site, monkeypatch, lo
 
 
 @each_edition
-def test_a_lab_links_to_its_stored_notebook_and_to_binder(visits, page, url, edition):
+def test_a_lab_links_to_its_stored_notebook_and_to_binder(visits, page, site, url, edition):
     for name, file in labs(edition):
         links = visits[f"{edition}notebooks/{name}.html"]["links"]
         [download] = [link for link in links if link.startswith(url) and link.endswith(".ipynb")]
-        assert page.request.get(download).body() == file.read_bytes()
+        assert (site / download.removeprefix(url)).read_bytes() == file.read_bytes()
         path = file.relative_to(ROOT).as_posix()
         assert f"https://mybinder.org/v2/gh/owner/name/HEAD?urlpath=lab/tree/{path}" in links
     page.goto(f"{edition}notebooks/{name}.html")
@@ -238,10 +246,10 @@ def test_a_lab_links_to_its_stored_notebook_and_to_binder(visits, page, url, edi
     ],
 )
 def test_search_finds_the_lab(page, edition, query, lab):
-    page.goto(f"{edition}index.html")
-    page.locator("input.sidebar-search").fill(query)
-    page.keyboard.press("Enter")
-    expect(page.locator(".search-summary")).to_contain_text(re.compile(r"\d"))
+    page.goto(f"{edition}search.html")
+    # For its summary, each page that is found would be fetched and parsed.
+    page.evaluate("DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false")
+    page.evaluate("query => Search.performSearch(query)", query)
     page.locator("ul.search > li > a", has_text=f"{lab} · ").first.click()
     expect(page).to_have_url(re.compile(f"/course/{edition}notebooks/{lab}-"))
     expect(page.locator("article .highlighted").first).to_be_attached()
@@ -257,7 +265,9 @@ def test_a_found_word_is_marked_in_the_text_and_not_in_the_menu_or_the_icons(pag
 
 @each_edition
 def test_a_chinese_phrase_finds_only_the_pages_that_have_it(page, visits, url, edition):
-    page.goto(f"{edition}search.html?q=三国演义")
+    page.goto(f"{edition}index.html")
+    page.locator("input.sidebar-search").fill("三国演义")
+    page.keyboard.press("Enter")
     expect(page.locator(".search-summary")).to_contain_text(re.compile(r"\d"))
     found = page.locator("ul.search > li > a").evaluate_all("links => links.map(a => a.href)")
     pages = [f"{url}{edition}index.html", *visits[f"{edition}index.html"]["menu"]]
@@ -265,7 +275,7 @@ def test_a_chinese_phrase_finds_only_the_pages_that_have_it(page, visits, url, e
     assert {urldefrag(link).url for link in found} == having
 
 
-@pytest.mark.parametrize("page", [PHONE], indirect=True, ids=["phone"])
+@pytest.mark.parametrize("page", ["phone"], indirect=True)
 @pytest.mark.parametrize("name", ["index", "docs/lecturer/index", "docs/contributor/design"])
 def test_the_language_switch_keeps_the_page(page, url, name):
     page.goto(f"{name}.html")
@@ -303,7 +313,7 @@ def test_slides_follow_the_keys_and_lead_back_to_their_section(page, edition, li
     expect(page.locator(":target > h2")).to_contain_text(heading)
 
 
-@pytest.mark.parametrize("page", [PHONE], indirect=True, ids=["phone"])
+@pytest.mark.parametrize("page", ["phone"], indirect=True)
 def test_slides_follow_a_finger_and_stay_when_the_phone_turns(page):
     page.goto("slides/01-map-shuffle-reduce.html")
     slides, screen = page.locator("main > section"), page.context.new_cdp_session(page)

@@ -6,6 +6,7 @@ found by its pairs.
 """
 
 import re
+from functools import cache
 from itertools import pairwise
 
 from sphinx.application import Sphinx
@@ -25,6 +26,10 @@ class MixedSearch(SearchEnglish):
           return [...words, ...runs.flatMap((run) => (run.length > 1 ? pairs(run) : [run]))];
         };
     """
+
+    def __init__(self, options: dict[str, str]) -> None:
+        super().__init__(options)
+        self.stem = cache(self.stem)  # Sphinx stems the same words again for each page
 
     def split(self, input: str) -> list[str]:
         terms = super().split(CHINESE.sub(" ", input))

@@ -1,5 +1,6 @@
 """A lab's title, headings, figures and formulas as slides, taken from the lab's page."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -21,7 +22,9 @@ class Slide:
 
 
 def slides_of(html: str) -> Iterator[Slide]:
-    lab = BeautifulSoup(html, "html.parser")
+    article = html[html.index("<article") : html.index("</article>")]
+    # Coloured code is most of a page's tags, and parsing it would slow the whole build by a fifth.
+    lab = BeautifulSoup(re.sub(r"(?s)<pre>.*?</pre>", "", article), "html.parser")
     for mark in lab.select(".headerlink"):
         mark.extract()
     for part in lab.select("section > h1, section > h2, img, .formula"):
