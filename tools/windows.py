@@ -18,13 +18,13 @@ TWO_WORKERS = ["--dist=worksteal", f"--tx=2*popen//python='{VENV_PYTHON}'"]
 QUICK = [*TWO_WORKERS, "-m", "not slow and not hadoop"]
 # The labs, and the other slow tests that matter most to a student.
 FOR_STUDENTS = [
-    "without_java and (not zh_CN or zh_CN-00 or zh_CN-04)",  # the editions have one code
+    "without_java",
     "doctor",
-    "test_the_solution_passes and (lab01 or lab07 or lab08)",
+    "get_their_verdicts and (01- or 07- or 08-)",
     "never_answers or are_stopped",
 ]
 SLOW = [*TWO_WORKERS, "-m", "slow and not hadoop", "-k", " or ".join(FOR_STUDENTS)]
-SLOW += ["tests/lessons/test_notebooks.py", "tests/exercises/test_checks.py", "tests/windows"]
+SLOW += ["tests/course/test_labs.py", "tests/exercises/test_checks.py", "tests/windows"]
 PROGRAMS = ["apt-get", "debootstrap", "git", "micromamba", "unshare"]
 INSIDE = "--in-own-namespace"
 

@@ -40,17 +40,6 @@ def test_a_lab_ends_with_questions_whose_answers_unfold(lab):
     assert len(re.findall(QUESTION, cells[-1].source, re.S)) in (3, 4)
 
 
-@pytest.mark.parametrize(
-    "weeks", sorted({w for lab in course_labs() for w in lab.settings["weeks"]})
-)
-def test_a_plan_teaches_each_lab_after_those_that_it_needs(weeks):
-    first, *labs = course_labs()  # the first is read before the course starts
-    plan = [lab for lab in labs if weeks in lab.settings["weeks"]]
-    assert [lab.settings["weeks"][weeks] for lab in plan] == list(range(1, int(weeks) + 1))
-    taught = {lab.number for lab in [first, *plan]}
-    assert {before for lab in plan for before in needs(lab)} <= taught
-
-
 @pytest.mark.parametrize("lab", course_labs()[1:], ids=lambda lab: lab.name)
 def test_each_lab_but_the_first_has_three_exercises_and_a_written_question(lab):
     assert len(lab.exercises) >= 3

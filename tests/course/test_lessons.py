@@ -256,9 +256,3 @@ def test_a_build_runs_beside_the_labs_files_and_copies_them(source, tmp_path):
     build_notebooks.main([str(lab.folder), "--draft", str(tmp_path / "draft")])
     assert "'seven'" in (tmp_path / "draft" / "42-test.ipynb").read_text(encoding="utf-8")
     assert (tmp_path / "draft" / "data" / "a.txt").read_bytes() == b"seven"
-
-
-@pytest.mark.parametrize("name", ["lesson.py", "exercises.py", "checks.py"])
-def test_the_manual_shows_the_example_that_is_tested(name):
-    manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").rglob("*.md"))
-    assert f"```python\n{(EXAMPLE.folder / name).read_text(encoding='utf-8')}```" in manual

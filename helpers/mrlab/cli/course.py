@@ -44,7 +44,7 @@ def _new(options: argparse.Namespace, _: list[str]) -> None:
 
 
 def _test(options: argparse.Namespace, _: list[str]) -> int:
-    from mrlab.course.testing import try_handout, try_lab
+    from mrlab.course.testing.labs import try_handout, try_lab
 
     labs = _chosen(options.folder.absolute(), options.labs)
     parts = {lab.name: try_lab(lab, without_java=options.without_java) for lab in labs}

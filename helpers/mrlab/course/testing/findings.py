@@ -42,7 +42,12 @@ def cause_of(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own = [at for at in frames if Path(at.filename).name in OWN_CODE][-1:]
     lines = [
-        tr("{file}, line {n}: {code}", file=Path(at.filename).name, n=at.lineno, code=at.line)
+        tr(
+            "{file}, line {line}: {problem}",
+            file=Path(at.filename).name,
+            line=at.lineno,
+            problem=at.line,
+        )
         for at in own
     ]
     is_plain = isinstance(error, MrlabError)

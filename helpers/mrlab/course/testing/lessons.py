@@ -22,9 +22,9 @@ OPTIONAL, OWN_FILE = "(optional", "Your own file"  # in the heading of a section
 ON_HADOOP = "_on_hadoop"  # ends the name of a function of checks.py that needs Hadoop or Spark
 MAY_VARY = "nbval-ignore-output"  # the tag of a cell whose output is not compared
 IN_ORDER = deferred("In the first run:")
-CORE_ONLY = deferred("When the optional sections are skipped:")
-TWICE = deferred("When each cell is run twice:")
-AGAIN = deferred("When the whole lab is run again:")
+CORE = deferred("When each cell is run twice, and the optional sections are skipped:")
+REST = deferred("When the optional sections are run last, each cell twice:")
+AGAIN = deferred("When the whole lab is run again, after the optional sections were run last:")
 TEST_CELL = """\
 import mrlab.course.testing.student
 mrlab.course.testing.student.run_test({folder!r}, {name!r}, {own_cells!r})"""
@@ -65,11 +65,14 @@ class Run:
         yield from self._run([(index, IN_ORDER) for index in range(len(self.cells))], tests)
 
     def repeatedly(self) -> Iterator[Finding]:
-        """Run the core path alone, each cell twice, all cells again, and then the other tests."""
+        """Run the core path and then the optional sections, each cell twice; then all in order.
+
+        So a cell must give the same output at any time. The other tests of checks.py follow.
+        """
         every = range(len(self.cells))
         core = [index for index in every if OPTIONAL not in self.headings[index]]
-        steps = [(index, CORE_ONLY) for index in core] if len(core) < len(every) else []
-        steps += [(index, TWICE) for index in every for _ in range(2)]
+        steps = [(index, CORE) for index in core for _ in range(2)]
+        steps += [(index, REST) for index in every if index not in core for _ in range(2)]
         steps += [(index, AGAIN) for index in every]
         yield from self._run(steps, [n for n in self._tests() if not n.endswith(ON_HADOOP)])
 
@@ -100,10 +103,15 @@ class Run:
         if index in self.failed or (engine_of(cell) in self.missing and not error_of(cell)):
             return
         if cause := surprise(cell) or _change(first, cell):
-            if self.failed and cause.startswith("NameError"):  # it follows from an earlier error
+            if (
+                cause.startswith("NameError") and self._has_unfinished_cells()
+            ):  # an effect of theirs
                 self.failed.add(index)
             else:
                 yield self._failure(index, when, cause)
+
+    def _has_unfinished_cells(self) -> bool:
+        return any(error_of(self.first[index]) for index in self.failed)
 
     def _failure(self, index: int, when: str, cause: str) -> Finding:
         self.failed.add(index)

@@ -14,7 +14,7 @@ from mrlab.exercises.catalogue import Lab
 from mrlab.host.cells import run_body
 from mrlab.host.patching import silence
 from mrlab.language import in_locale
-from mrlab.messages import ENGLISH
+from mrlab.messages import ENGLISH, tr
 
 # How people save a text: its encoding, what ends a line, and what ends the last line.
 FORMS = {
@@ -58,7 +58,7 @@ class Student:
         cells, self.last_file = self.own_cells, form
         for old, new in changes.items():
             if not any(re.search(old, cell) for cell in cells):
-                raise InputError(f'No cell under "Your own file" matches {old}')
+                raise InputError(tr('No cell under "Your own file" matches {pattern}', pattern=old))
             cells = [re.sub(old, new, cell) for cell in cells]
         with silence() as printed:
             values = [self.run(cell) for cell in cells]
@@ -74,7 +74,7 @@ class Student:
             if text not in str(error):
                 raise
         else:
-            raise AssertionError(f"No {kind.__name__} was raised.")
+            raise AssertionError(tr("No {error} was raised.", error=kind.__name__))
 
 
 def _saved(text: str, form: str) -> bytes:
