@@ -34,26 +34,23 @@ def write_rules(folder: Path, *more_rules: str) -> None:
         shutil.copy(RULES / name, folder)
 
 
-def cluster_agent(cluster: Cluster, *more_rules: str) -> list[str]:
-    """The options of each of a cluster's JVMs that listens on a port."""
-    return _options(f"{jars(cluster)}/tools/{BYTEMAN}", cluster.folder, *more_rules)
+def cluster_agent(cluster: Cluster, *more_rules: str) -> str:
+    """The option of each of a cluster's JVMs that listens on a port."""
+    return _option(f"{jars(cluster)}/tools/{BYTEMAN}", cluster.folder, *more_rules)
 
 
-def _options(jar: str | Path, folder: str | Path, *more_rules: str) -> list[str]:
-    """The agent's options, for a JVM with `jar` on its boot class path. Paths must be plain."""
+def _option(jar: str | Path, folder: str | Path, *more_rules: str) -> str:
+    """The agent's option, for a JVM with `jar` on its boot class path. Paths must be plain."""
     scripts = ",".join(f"script:{folder}/{name}" for name in (GUARD, *more_rules))
-    return [
-        f"-javaagent:{jar}={scripts}",
-        "-Dorg.jboss.byteman.skip.overriding.rules=true",  # else it reads every class twice
-    ]
+    return f"-javaagent:{jar}={scripts}"
 
 
 def install_agent(folder: Path, *more_rules: str) -> list[str]:
     """Put the agent in a private folder with a plain path, and return all of a JVM's options."""
     jar = shutil.copy(find_jar(BYTEMAN), folder)
     write_rules(folder, *more_rules)
-    options = _options(jar, folder, *more_rules)
-    return [f"-Xbootclasspath/a:{jar}", "-Djava.net.preferIPv4Stack=true", *options]
+    agent = _option(jar, folder, *more_rules)
+    return [f"-Xbootclasspath/a:{jar}", "-Djava.net.preferIPv4Stack=true", agent]
 
 
 def _is_owner() -> str:

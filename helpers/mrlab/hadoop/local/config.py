@@ -153,7 +153,7 @@ def _scheduler() -> Settings:
 
 def _mapreduce(cluster: Cluster, node: Node) -> Settings:
     options = " ".join([*jvm_options(cluster), f"-cp {class_path(cluster)}:$CLASSPATH"])
-    master_options = " ".join([options, *cluster_agent(cluster, JOB_RULES)])
+    master_options = f"{options} {cluster_agent(cluster, JOB_RULES)}"
     return _under("mapreduce", {
         "framework.name": "yarn",  # without it, a job silently runs in the client
         "application.classpath": f"{cluster.folder}/conf",
@@ -189,7 +189,7 @@ def _memory(cluster: Cluster) -> Settings:
     master, heap, task = (384, 200, 256) if cluster.small else (768, 400, 512)
     return {
         "yarn.app.mapreduce.am.resource.mb": master,
-        "yarn.app.mapreduce.am.command-opts": f"-Xmx{heap}m -Xms{32 if cluster.small else 256}m",
+        "yarn.app.mapreduce.am.command-opts": f"-Xmx{heap}m",
         "mapreduce.map.memory.mb": task,
         "mapreduce.reduce.memory.mb": task,
         "mapreduce.map.java.opts": "-Xmx160m",

@@ -69,7 +69,7 @@ def launch(cluster: Cluster, instance: Instance, *args: str) -> psutil.Popen:
     name, node = instance
     daemon, environment = DAEMONS[name], java_environment(cluster)
     more_rules = [JOB_RULES] if name == "NodeManager" else []
-    options = [f"-Xmx{daemon.heap_mb}m", *cluster_agent(cluster, *more_rules)]
+    options = [f"-Xmx{daemon.heap_mb}m", cluster_agent(cluster, *more_rules)]
     if name in ON_EACH_NODE and cluster.has_several_nodes:
         environment[NODE_MARK] = str(node)
         options.append(f"-Djdk.net.hosts.file={cluster.nodes[node - 1].path('own-hosts')}")

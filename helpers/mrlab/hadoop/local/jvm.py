@@ -51,9 +51,8 @@ def jvm_options(cluster: Cluster) -> list[str]:
         f"@{cluster.folder}/class-archive.options",
         "-Xlog:disable",  # the JVM's own warnings would go to standard output
         "-XX:TieredStopAtLevel=1",
-        "-XX:-UsePerfData",
-        "-Xms32m",
-        "-XX:MetaspaceSize=128m",
+        "-XX:-UsePerfData",  # a JVM that is killed would leave its file in /tmp
+        "-Xms32m",  # the default grows with the machine's memory
         "-Djava.net.preferIPv4Stack=true",
         f"-Djdk.net.hosts.file={cluster.folder}/hosts",  # DNS may not know this machine's name
         "--add-opens=java.base/java.lang=ALL-UNNAMED",
