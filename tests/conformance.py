@@ -1,6 +1,7 @@
 """One small job for each behaviour of Hadoop Streaming that the simulator models.
 
-The simulator's tests hold it to `parts` and `counters`. The Hadoop tests run the same jobs.
+The simulator's tests hold it to `parts` and `counters`. The Hadoop tests run the same jobs, or
+those of combined_cases.py, which have several of these behaviours each.
 """
 
 from dataclasses import dataclass, field

@@ -8,12 +8,14 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import psutil
 from fsspec.implementations.webhdfs import WebHDFS
 
 import mrlab
 from mrlab.hadoop.local.rest import Rest
+from mrlab.hadoop.local.state import MARK, home
 
 MRLAB = [sys.executable, "-m", "mrlab"]
 ONE_TASK = {"mapreduce.job.maps": 1, "mapreduce.job.reduces": 0}
@@ -21,6 +23,15 @@ ENDLESS = """
 def mapper(self, _, line):
     import time
     while True: time.sleep(0.1)
+"""
+
+
+BOOK = "".join(f"月亮 w{n % 97:02d}\t{n:04d}\n" for n in range(768)).encode()  # 12 blocks of 1,024
+LISTENER = """
+import socket, sys
+with socket.create_server((sys.argv[1], 0)):
+    print(flush=True)
+    sys.stdin.read()
 """
 
 
@@ -42,6 +53,19 @@ def hdfs_of(cluster):
     return hdfs
 
 
+def store_book(release):
+    """Let a release start its cluster, store BOOK as /book.txt, and write the shell's commands."""
+    (release.root / "book.txt").write_bytes(BOOK)
+    put = "hadoop fs -D dfs.blocksize=1024 -put book.txt /book.txt"
+    release.python("-c", f"import mrlab; mrlab.hadoop.command({put!r})")
+    release.mrlab("hadoop", "env")
+
+
+def book_by_command():
+    """A student's shell profile may have this folder on its path."""
+    return subprocess.check_output([home() / "bin/hadoop", "fs", "-cat", "/book.txt"])
+
+
 def wait_for(condition, seconds=180):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
@@ -57,6 +81,22 @@ def processes(cluster, word):
         with suppress(psutil.Error):
             found += [process] * any(each.rpartition(".")[2] == word for each in process.cmdline())
     return found
+
+
+def assert_gone(cluster):
+    assert cluster.processes() == [] and not Path(cluster.folder).exists()
+    commands = [p.info["cmdline"] or [""] for p in psutil.process_iter(["cmdline"])]
+    assert [words for words in commands if words[0].startswith(cluster.folder)] == []
+
+
+@contextmanager
+def listener(host, mark):
+    """A process that answers no one, and counts as one of the cluster in the folder `mark`."""
+    words = [sys.executable, "-c", LISTENER, host]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(words, env={MARK: mark}, **pipes) as process:
+        assert process.stdout.readline()
+        yield process
 
 
 def allow_interrupts():

@@ -1,7 +1,8 @@
 """A school's cluster: a master and two workers, each a machine in Linux namespaces of its own.
 
-mrlab gives it nothing but the jars. The machines share no files with the tests, and their network
-joins only them and the laptop, which is where the school's commands run.
+mrlab gives it only the jars and, so that its JVMs start sooner, their class archive. The machines
+share no other files with the tests. Their network joins only them and the laptop, which is where
+the school's commands run.
 """
 
 import os
@@ -16,8 +17,10 @@ from zipfile import ZipFile
 import psutil
 
 from hadoop_helpers import wait_for
+from mrlab.hadoop.file_formats import configuration_xml
 from mrlab.hadoop.local.jars import fetch_jars, find_jar, jar_folder
 from mrlab.hadoop.local.java import find_java
+from mrlab.hadoop.local.jvm import BYTEMAN
 from mrlab.host.folders import write_files
 
 ADDRESSES = {"master": "10.9.0.1", "worker1": "10.9.0.2", "worker2": "10.9.0.3"}
@@ -26,7 +29,8 @@ STUDENTS = ("s1001", "s1002")
 UNSHARE = "unshare --net --mount --uts --pid --fork --kill-child --mount-proc".split()  # noqa: SIM905
 JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.net.preferIPv4Stack=true"
 JVM += " --add-opens=java.base/java.lang=ALL-UNNAMED"
-CLASS_PATH = "/mnt/site/conf:/mnt/lib/*"
+JVM += " -Xlog:disable"  # or an archive that does not fit would be reported on standard output
+CLASS_PATH = "/mnt/jars/lib/*:/mnt/site/conf"
 ON_A_WORKER = ["hdfs.server.datanode.DataNode", "yarn.server.nodemanager.NodeManager"]
 DAEMONS = {
     "master": [
@@ -39,7 +43,12 @@ DAEMONS = {
 }
 SETTINGS = {
     "core-site": {"fs.defaultFS": "hdfs://master:8020", "hadoop.tmp.dir": "/mnt/disk"},
-    "hdfs-site": {"dfs.replication": 2, "dfs.user.home.dir.prefix": "/homes"},
+    "hdfs-site": {
+        "dfs.replication": 2,
+        "dfs.user.home.dir.prefix": "/homes",
+        "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": 50,
+        "dfs.client.block.write.locateFollowingBlock.retries": 10,
+    },
     "yarn-site": {
         "yarn.resourcemanager.hostname": "master",
         "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": 200,
@@ -66,14 +75,19 @@ SETTINGS = {
         "mapreduce.jobhistory.done-dir": "/history/done",
         "mapreduce.output.fileoutputformat.compress": "true",
         "mapreduce.map.output.compress": "true",
-        "mapreduce.admin.map.child.java.opts": JVM,
-        "mapreduce.admin.reduce.child.java.opts": JVM,
+        "mapreduce.job.ubertask.enable": "true",
+        "mapreduce.job.ubertask.maxreduces": 2,
+        "mapreduce.client.progressmonitor.pollinterval": 200,
         "mapreduce.map.maxattempts": 1,
-        "yarn.app.mapreduce.am.admin-command-opts": JVM,
         "yarn.app.mapreduce.am.staging-dir": "/homes",
         "yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms": 200,
     },
 }
+CONTAINER_OPTIONS = [
+    "mapreduce.admin.map.child.java.opts",
+    "mapreduce.admin.reduce.child.java.opts",
+    "yarn.app.mapreduce.am.admin-command-opts",
+]
 LOG4J = """\
 log4j.rootLogger=${hadoop.root.logger}
 hadoop.root.logger=INFO,console
@@ -93,26 +107,32 @@ case $1 in
     job) class=mapred.JobClient; shift;;
     logs) class=yarn.client.cli.LogsCLI; shift;;
     application) class=yarn.client.cli.ApplicationCLI;;
-    node) class=yarn.client.cli.NodeCLI; shift;;
 esac
 exec nsenter --target {laptop} --net --uts {java} {jvm} -Djdk.net.hosts.file={site}/hosts \\
     -Dhadoop.root.logger="${{HADOOP_ROOT_LOGGER:-INFO,console}}" \\
-    -cp "${{HADOOP_CONF_DIR:-{site}/conf}}":{lib}/'*' org.apache.hadoop.$class "$@"
+    -cp {jars}/lib/'*':"${{HADOOP_CONF_DIR:-{site}/conf}}" org.apache.hadoop.$class "$@"
 """
 # It lives until its standard input closes, and all its processes end with it.
 MACHINE = """
 hostname {name}; ip link set lo up
-mount -t tmpfs none /mnt; mkdir /mnt/java /mnt/python
-cp -r {site} /mnt/site; cp -r {lib} /mnt/lib
+mount -t tmpfs none /mnt; mkdir /mnt/java /mnt/python /mnt/jars
+cp -r {site} /mnt/site; mount --bind -o ro {jars} /mnt/jars
 mount --bind -o ro {java} /mnt/java; mount --bind -o ro {python} /mnt/python
 mount --bind /mnt/site/hosts /etc/hosts; cd /mnt
 for folder in {hidden}; do if [ -d "$folder" ]; then mount -t tmpfs none "$folder"; fi; done
+mkdir -p {jars}; mount --bind -o ro /mnt/jars {jars}  # the archive knows the jars by this path
 echo ready; cat > /dev/null; exit
 """
 
 
 def may_make_namespaces():
     return sys.platform == "linux" and not os.system(f"{shlex.join(UNSHARE)} ip link > /dev/null")
+
+
+def jvm_options(jars):
+    """For a machine that has the folder of the jars at this path."""
+    options = [f"-XX:SharedArchiveFile={jars}/{each.name}" for each in jar_folder().glob("*.jsa")]
+    return f"{JVM} {shlex.join([f'-Xbootclasspath/a:{jars}/tools/{BYTEMAN}', *options])}"
 
 
 class School:
@@ -141,16 +161,16 @@ class School:
     def _write_site(self):
         hosts = "".join(f"{address} {name}\n" for name, address in ADDRESSES.items())
         files = {"hosts": f"127.0.0.1 localhost\n{hosts}", "conf/log4j.properties": LOG4J}
-        for name, settings in SETTINGS.items():
-            pairs = [f"<name>{k}</name><value>{v}</value>" for k, v in settings.items()]
-            body = "".join(f"<property>{pair}</property>" for pair in pairs)
-            files[f"conf/{name}.xml"] = f"<configuration>{body}</configuration>"
+        options = f"{jvm_options('/mnt/jars')} -cp '{CLASS_PATH}':$CLASSPATH"
+        mapred = SETTINGS["mapred-site"] | dict.fromkeys(CONTAINER_OPTIONS, options)
+        for name, settings in (SETTINGS | {"mapred-site": mapred}).items():
+            write_files(self.site, {f"conf/{name}.xml": configuration_xml(settings)})
         write_files(self.site, {name: text.encode() for name, text in files.items()})
         with ZipFile(find_jar("hadoop-hdfs-*-tests.jar")) as jar:
             jar.extractall(self.site / "web", [n for n in jar.namelist() if "webapps/" in n])
 
     def _fill(self, script, **more):
-        paths = {"site": self.site, "lib": jar_folder() / "lib", "python": self.python}
+        paths = {"site": self.site, "jars": jar_folder(), "python": self.python}
         return script.format(**{k: shlex.quote(str(v)) for k, v in paths.items()}, **more)
 
     def _boot(self, name):
@@ -174,17 +194,23 @@ class School:
             set_up(name, f"ip address add {address}/24 dev eth0; ip link set eth0 up")
 
     def _launch(self, machine, daemon):
-        java = f"/mnt/java/bin/java {JVM} -Xmx200m -cp '{CLASS_PATH}:/mnt/site/web'"
+        options = jvm_options("/mnt/jars")
+        java = f"/mnt/java/bin/java {options} -Xmx200m -cp '{CLASS_PATH}:/mnt/site/web'"
         with (self.folder / f"{machine}-{daemon.split()[0]}.log").open("ab") as log:
             words = self.on(machine, f"exec {java} org.apache.hadoop.{daemon}", "--pid")
             return subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
 
     def _write_commands(self):
         java = shlex.quote(str(find_java().home / "bin/java"))
-        script = self._fill(COMMAND, laptop=self.machines["laptop"], java=java, jvm=JVM)
+        jvm = jvm_options(jar_folder())
+        script = self._fill(COMMAND, laptop=self.machines["laptop"], java=java, jvm=jvm)
         for name in ("hadoop", "hdfs", "yarn", "mapred"):
             write_files(self.folder / "bin", {name: script.encode()})
             (self.folder / "bin" / name).chmod(0o755)
+
+    def _count(self, text):
+        """How often the master's daemons have logged this."""
+        return sum(log.read_text().count(text) for log in self.folder.glob("master-*.log"))
 
     def _enrol(self):
         homes = [f"/homes/{student}" for student in STUDENTS]
@@ -208,7 +234,8 @@ class School:
             self._write_commands()
             assert self._launch("master", f"{DAEMONS['master'][0]} -format").wait() == 0
             daemons += [self._launch(m, each) for m in DAEMONS for each in DAEMONS[m]]
-            wait_for(lambda: "Total Nodes:2" in self.command("yarn node -list").stdout)
-            wait_for(lambda: "datanodes (2)" in self.command("hdfs dfsadmin -report").stdout)
+            wait_for(lambda: self._count("NodeManager from node ") == 2)
+            wait_for(lambda: self._count("Adding a new node: ") == 2)
+            wait_for(lambda: self._count("Instantiated HistoryClientService"))
             self._enrol()
             yield self

@@ -14,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from mrlab import spark
 from mrlab.course.execution import text_of
+from mrlab.hadoop.file_formats import configuration_xml
 from mrlab.hadoop.local.jars import fetch_agent, find_jar
 from mrlab.host.folders import cache_folder
 from strangers import (
@@ -80,8 +81,7 @@ CELLS = {
 
 def a_schools_shell(folder):
     """Each of these variables would break a cell. They name no server."""
-    setting = "<property><name>fs.defaultFS</name><value>school:///</value></property>"
-    (folder / "core-site.xml").write_text(f"<configuration>{setting}</configuration>")
+    (folder / "core-site.xml").write_bytes(configuration_xml({"fs.defaultFS": "school:///"}))
     (folder / "spark-env.sh").write_text("exit 1")
     folders = ["SPARK_HOME", "SPARK_CONF_DIR", "SPARK_DIST_CLASSPATH"]
     return dict.fromkeys([*folders, "HADOOP_CONF_DIR", "YARN_CONF_DIR"], str(folder)) | {

@@ -5,6 +5,7 @@ import gzip
 import pytest
 
 import mrlab
+from combined_cases import ALONE, COMBINED
 from conformance import CASES, check
 from hadoop_helpers import assert_same
 from mrlab.errors import InputError
@@ -14,36 +15,27 @@ from mrlab.simulator import limits
 pytestmark = [pytest.mark.hadoop, pytest.mark.usefixtures("cluster")]
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", ALONE)
 def test_conformance(name, job):
     there = CASES[name].run(job, engine="hadoop")
     check(CASES[name], there)
     assert_same(CASES[name].run(job), there)
 
 
-def chapters():
-    return mrlab.corpus("sanguo-chapters").read_text("utf-8").splitlines()
+@pytest.mark.parametrize("names", COMBINED, ids=" + ".join)
+def test_conformance_of_several_cases_in_one_job(names, job):
+    here, there = (COMBINED[names].run(job, engine=engine) for engine in ("sim", "hadoop"))
+    assert_same(here, there)
+    assert here.pairs and here.counters.get("job") == there.counters.get("job")
 
 
-def plays():
-    return [mrlab.corpus("shakespeare") / name for name in ("hamlet.txt", "macbeth.txt")]
-
-
-REAL_TEXTS = {
-    "wordcount": lambda: (plays(), ["--stopwords", mrlab.corpus("stopwords-en")]),
-    "topn": lambda: (mrlab.corpus("sanguo"), ["--language", "zh", "--min-length", 2]),
-    "topn-counts": lambda: ([mrlab.run("wordcount", play) for play in plays()], []),
-    "index": lambda: (mrlab.lines(" ".join(line.split(" ")[:2]) for line in chapters()), []),
-    "tfidf": lambda: (mrlab.lines(chapters()[:20]), []),
-}
-
-
-@pytest.mark.parametrize("recipe", REAL_TEXTS)
-def test_a_recipe_on_real_text(recipe):
-    inputs, args = REAL_TEXTS[recipe]()
-    there = mrlab.run(recipe, inputs, args=args, engine="hadoop")
+def test_the_index_recipe_on_real_text():
+    """Labs 03, 05, 06 and 09 compare the other recipes on both engines."""
+    chapters = mrlab.corpus("sanguo-chapters").read_text("utf-8").splitlines()
+    titles = mrlab.lines(" ".join(line.split(" ")[:2]) for line in chapters)
+    there = mrlab.run("index", titles, engine="hadoop")
     assert len(there.pairs) >= 10
-    assert_same(mrlab.run(recipe, inputs, args=args), there)
+    assert_same(mrlab.run("index", titles), there)
 
 
 def test_a_gz_file_is_one_split_among_those_of_plain_files(job, tmp_path):
@@ -72,12 +64,21 @@ def reducer(self, key, values): yield key, max(values)
 """
 
 
-def test_after_several_spills_only_the_combiners_counters_may_differ(job):
+def test_hadoop_takes_more_than_the_simulator_and_spills_change_only_the_combiners_counters(
+    job, tmp_path, monkeypatch
+):
     def run(records=20_000, value=1, **options):
         path = job(SPILLING.format(records=records, value=value))
-        return mrlab.run(path, mrlab.lines("a"), **options)
+        return mrlab.run(path, tmp_path / "big.txt", **options)
 
-    here, there = run(), run(engine="hadoop", jobconf={"mapreduce.task.io.sort.mb": 1})
+    (tmp_path / "big.txt").write_text("word " * 1000 + "\n")
+    with monkeypatch.context() as patch:
+        for limit in ("LONGEST_LINE", "LARGEST_INPUT"):
+            patch.setattr(limits, limit, 1000)
+            with pytest.raises(InputError, match=r"simulator's limit.*engine=.hadoop"):
+                run()
+        there = run(engine="hadoop", jobconf={"mapreduce.task.io.sort.mb": 1})
+    here = run()
     combined = [each.counters[FRAMEWORK]["Combine output records"] for each in (here, there)]
     assert combined[0] == 10 and combined[1] >= 30  # ten keys at each spill
     assert_same(here, there)
@@ -85,12 +86,3 @@ def test_after_several_spills_only_the_combiners_counters_may_differ(job):
     for other, where in [(run(value=2), "line 1"), (run(records=20_001), "Map output records")]:
         comparison = mrlab.compare(other, there)
         assert not comparison and where in repr(comparison)
-
-
-def test_hadoop_takes_what_is_too_big_for_the_simulator(monkeypatch, tmp_path):
-    (tmp_path / "big.txt").write_text("word " * 1000 + "\n")
-    for limit in ("LONGEST_LINE", "LARGEST_INPUT"):
-        monkeypatch.setattr(limits, limit, 1000)
-        with pytest.raises(InputError, match=r"simulator's limit.*engine=.hadoop"):
-            mrlab.run("wordcount", tmp_path / "big.txt")
-    assert mrlab.run("wordcount", tmp_path / "big.txt", engine="hadoop").pairs == [("word", 1000)]

@@ -6,6 +6,7 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from hadoop_helpers import ENDLESS, hdfs_of, processes, wait_for
+from mrlab.hadoop.local.cluster import ensure_cluster
 from mrlab.hadoop.local.rest import Rest
 from mrlab.hadoop.local.state import RUNS
 
@@ -35,10 +36,11 @@ class Kernel:
         return "\n".join(lines)
 
 
-@pytest.fixture
-def kernel(cluster, tmp_path):
+@pytest.fixture(scope="module")
+def kernel(data_folder, tmp_path_factory):
+    cluster = ensure_cluster()
     hdfs_of(cluster).pipe_file("/cells/in", b"a\n")
-    manager, client = start_new_kernel(cwd=tmp_path, startup_timeout=180)
+    manager, client = start_new_kernel(cwd=tmp_path_factory.mktemp("cells"), startup_timeout=180)
     try:
         kernel = Kernel(manager, client, cluster)
         assert kernel.run("import mrlab")["status"] == "ok"

@@ -1,6 +1,7 @@
 """A new user on a JupyterHub, in a browser: the first download, Hadoop's pages, the idle stop."""
 
 import os
+import time
 from pathlib import Path
 
 import nbformat
@@ -9,11 +10,11 @@ from playwright.sync_api import expect
 
 import mrlab
 from browser import PATIENCE, jupyterlab
-from hadoop_helpers import hdfs_of, serving, wait_for
+from hadoop_helpers import assert_gone, hdfs_of, serving, wait_for
 from mrlab.hadoop.local.jars import all_jars, fetch_jars, missing_jars
 from mrlab.hadoop.local.state import running_cluster
 
-pytestmark = pytest.mark.hadoop
+pytestmark = pytest.mark.hadoop(restarts=True)
 START = ["import mrlab", "%%hadoop\nmrlab.hadoop.start()"]
 
 
@@ -33,6 +34,7 @@ def lab(data_folder, tmp_path, monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("MRLAB_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("MRLAB_DATA", str(tmp_path / "data"))
+        monkeypatch.setenv("MRLAB_IDLE_MINUTES", "17.5")
         monkeypatch.setenv("JUPYTERHUB_SERVICE_PREFIX", "/")
         try:
             with jupyterlab(tmp_path) as lab:
@@ -86,14 +88,14 @@ def test_from_the_first_download_to_the_idle_stop(lab):
     hdfs_of(cluster).pipe_file(f"/user/{cluster.user}/book.txt", b"kept")
     look_at_the_pages(lab, cluster)
 
-    os.utime(Path(cluster.folder, "used"), (0, 0))  # as if it were last used long ago
-    wait_for(lambda: not cluster.processes())
-    assert "It was idle for 30 minutes" in repr(mrlab.hadoop.status())
-
     store_as_someone_else(lab, "stored.ipynb")
     lab.open("stored.ipynb")
-    lab.page.get_by_text("This is a saved output").wait_for()
+    lab.page.get_by_text("This is a saved output").locator("visible=true").wait_for()
     expect(lab.page.get_by_role("link", name="YARN")).to_have_count(0)
     lab.run_all()
     lab.page.get_by_role("link", name="YARN").wait_for()
-    assert hdfs_of(running_cluster()).cat_file(f"/user/{cluster.user}/book.txt") == b"kept"
+
+    os.utime(Path(cluster.folder, "used"), (time.time() - 18 * 60,) * 2)  # as if it were idle
+    wait_for(lambda: not cluster.processes())
+    assert "It was idle for 17.5 minutes" in repr(mrlab.hadoop.status())
+    assert_gone(cluster)

@@ -33,17 +33,22 @@ def nothing_is_left(cluster):
     wait_for(lambda: not rest.applications(), 30)
 
 
-def test_a_tool_of_several_files_chains_two_jobs_and_equals_its_twin(tmp_path, job):
+def test_a_tool_of_several_files_chains_two_jobs_and_equals_its_twin(tmp_path, job, cluster):
+    """Its input and its output stay in HDFS."""
     sources = {"Means": MEANS, "Add": ADD, "types/Total": TOTAL, "Other": "does not compile"}
     as_on_windows = {
         f"{name}.java": text.replace("\n", "\r\n").encode("utf-8-sig")
         for name, text in sources.items()
     }
     write_files(tmp_path / "我的 作业/edu/course", as_on_windows)
-    rows = mrlab.lines(["月，1", "月，2", "a b，0.00002", "a，1e7", "z，0.001", "y，-123456789.5"])
+    rows = ["月，1", "月，2", "a b，0.00002", "a，1e7", "z，0.001", "y，-123456789.5"]
+    (hdfs := hdfs_of(cluster)).pipe_file("/books/java.txt", "\n".join(rows).encode())
     main = tmp_path / "我的 作业/edu/course/Means.java"
-    java = mrlab.run(main, rows, engine="hadoop", jobconf=QUICK)
-    assert ("月", "1.5") in java.pairs and list(java.parts) == ["part-m-00000"]
+    options = {"engine": "hadoop", "jobconf": QUICK, "output": "hdfs:///books/java"}
+    java = mrlab.run(main, "hdfs:///books/java.txt", **options)
+    assert hdfs.exists("/books/java.txt")
+    assert java.parts == {"part-m-00000": hdfs.cat_file("/books/java/part-m-00000")}
+    assert ("月", "1.5") in java.pairs
     assert len(set(java.job_ids)) == 2
     assert [step.counters[FRAMEWORK]["Map input records"] for step in java.steps] == [6, 5]
     twin = job("""
@@ -54,7 +59,7 @@ def test_a_tool_of_several_files_chains_two_jobs_and_equals_its_twin(tmp_path, j
             numbers = list(numbers)
             yield key, sum(numbers) / len(numbers)
         """)
-    assert (verdict := mrlab.compare(java, mrlab.run(twin, rows))), verdict
+    assert (verdict := mrlab.compare(java, mrlab.run(twin, mrlab.lines(rows)))), verdict
 
 
 def test_a_plain_main_gets_files_settings_and_arguments_from_the_terminal(cli, tmp_path):
@@ -124,16 +129,6 @@ def test_a_fault_of_the_main_is_named(tmp_path, end, message):
     endless = plain(tmp_path, "Thread.sleep(9999999);", end)
     with pytest.raises(JobError, match=message):
         mrlab.run(endless, mrlab.lines("a"), engine="hadoop")
-
-
-def test_input_and_output_may_stay_in_hdfs(cluster, tmp_path):
-    hdfs = hdfs_of(cluster)
-    hdfs.pipe_file("/books/java.txt", "月\n".encode())
-    path = plain(tmp_path, "context.write(line, line);")
-    options = {"engine": "hadoop", "jobconf": QUICK, "output": "hdfs:///books/java"}
-    there = mrlab.run(path, "hdfs:///books/java.txt", **options)
-    assert there.parts == {"part-r-00000": "月\t月\n".encode()}
-    assert hdfs.exists("/books/java.txt") and hdfs.exists("/books/java/part-r-00000")
 
 
 def test_an_interrupt_kills_the_job(cluster, tmp_path):

@@ -3,52 +3,31 @@
 from dataclasses import replace
 
 import pytest
-import requests
 
 import mrlab
-from hadoop_helpers import ENDLESS, hdfs_of, interrupt, processes, running_job, wait_for
+from hadoop_helpers import ENDLESS, ONE_TASK, hdfs_of, interrupt, processes, running_job, wait_for
 from mrlab.errors import JobError
 from mrlab.hadoop.local.rest import Rest
 from mrlab.hadoop.local.runaway_jobs import Guards
 from mrlab.hadoop.local.state import RUNS
+from strangers import IS_ROOT, assert_only_strangers_are_shut_out, ports_of
 
 pytestmark = [pytest.mark.hadoop, pytest.mark.usefixtures("cluster")]
 CONTAINERS = {"mapreduce.job.ubertask.enable": False}
-FAULTY = {
-    "mapper": "def mapper(self, _, line): yield line, 1 / int(line)",
-    "reducer": """
-        def mapper(self, _, line): yield line, 1
-        def reducer(self, key, _): yield key, 1 / int(key)
-        """,
-}
+FAULTY = """
+def mapper(self, _, line): yield line, 1
+def reducer(self, key, _): yield key, 1 / int(key)
+"""
 
 
-@pytest.mark.parametrize(("phase", "jobconf"), [("mapper", {}), ("reducer", CONTAINERS)])
-def test_an_error_reads_as_it_does_in_the_simulator(job, phase, jobconf):
-    messages, numbers = [], mrlab.lines("1\n2\n3\n4\n0\n6", name="数 [1].txt")
+def test_an_error_in_a_container_reads_as_it_does_in_the_simulator(job):
+    """tests/translation has a mapper's error in uber mode. Lab 02 has retries and logs."""
+    messages, jobconf = [], CONTAINERS | {"mapreduce.job.maps": 1}
     for engine in ("sim", "hadoop"):
-        with pytest.raises(JobError, match=f"(?s)The {phase} .*ZeroDivisionError") as error:
-            mrlab.run(job(FAULTY[phase]), numbers, engine=engine, jobconf=jobconf)
+        with pytest.raises(JobError, match="(?s)The reducer .*key '0'.*ZeroDivisionError") as error:
+            mrlab.run(job(FAULTY), mrlab.lines("1\n0"), engine=engine, jobconf=jobconf)
         messages.append(str(error.value))
     assert messages[1].startswith(messages[0] + "\n(job_")
-    assert ("数 [1].txt, line 5" if phase == "mapper" else "on the key '0'") in messages[1]
-
-
-def test_containers_retry_a_task_and_leave_logs_and_history(job, cluster):
-    flaky = job("""
-        def mapper(self, _, line):
-            assert not os.environ["mapreduce_task_attempt_id"].endswith("_0"), "first try"
-            yield line, 1
-        def reducer(self, key, counts): yield key, sum(counts)
-        """)
-    jobconf = CONTAINERS | {"mapreduce.map.maxattempts": 2, "mapreduce.job.maps": 1}
-    result = mrlab.run(flaky, mrlab.lines("a\na"), engine="hadoop", jobconf=jobconf)
-    assert result.pairs == [("a", 2)]
-    assert result.counters["Job Counters "]["Failed map tasks"] == 1
-    assert "first try" in mrlab.hadoop.logs(result)
-    url = f"http://{cluster.address('history web')}/ws/v1/history/mapreduce/jobs/"
-    page = wait_for(lambda: requests.get(url + result.job_ids[0], proxies={"http": ""}))
-    assert page.json()["job"]["state"] == "SUCCEEDED"
 
 
 def assert_nothing_is_left(cluster):
@@ -57,15 +36,16 @@ def assert_nothing_is_left(cluster):
     wait_for(lambda: not hdfs_of(cluster).ls(RUNS))
 
 
-def test_sockets_are_on_loopback_and_an_interrupt_ends_the_job(job, cluster):
-    with running_job(cluster, job(ENDLESS)) as client:
-        # A process that the master is just starting still has the master's command.
-        found = processes(cluster, "MRAppMaster")
-        [master] = [each for each in found if each.is_running() and each.parent() not in found]
-        assert sum(c.status == "LISTEN" for c in master.net_connections()) == 3
-        assert {c.laddr.ip for p in cluster.processes() for c in p.net_connections()} == {
-            "127.0.0.1"
-        }
+def test_all_ports_are_on_loopback_and_shut_to_others_and_an_interrupt_ends_the_job(job, cluster):
+    """test_cluster.py has a cluster whose owner is not root."""
+    with running_job(cluster, job(f"{ENDLESS}JOBCONF = {CONTAINERS | ONE_TASK}")) as client:
+        assert processes(cluster, "YarnChild")  # so tasks and the client are among the processes
+        ports, masters = ports_of(cluster.processes()), ports_of(processes(cluster, "MRAppMaster"))
+        assert len(masters) == 3 and set(ports) > {*masters, *cluster.ports.values()}
+        hosts = {c.laddr.ip for each in cluster.processes() for c in each.net_connections()}
+        assert hosts == {"127.0.0.1"}
+        if IS_ROOT:
+            assert_only_strangers_are_shut_out(ports)
         interrupt(client)
     assert_nothing_is_left(cluster)
 

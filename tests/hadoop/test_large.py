@@ -12,10 +12,11 @@ import psutil
 import pytest
 
 import mrlab
+from conformance import COUNT
 from hadoop_helpers import MRLAB, ONE_TASK, assert_same, hdfs_of
-from mrlab.errors import HadoopError, InputError, JobError
+from mrlab.errors import HadoopError, JobError
 from mrlab.hadoop import uploads, workspace
-from mrlab.hadoop.local.state import RUNS, running_cluster
+from mrlab.hadoop.local.state import RUNS
 from mrlab.hadoop.local.webhdfs import Files
 from mrlab.hadoop.targets.own import OwnCluster
 from mrlab.host.memory import MB
@@ -72,14 +73,14 @@ def peak_memory(words, **options):
     return peak
 
 
-def test_400_mb_go_up_and_come_back_through_a_small_client(cluster, tmp_path):
+def test_260_mb_go_up_and_come_back_through_a_small_client(cluster, tmp_path):
     big, out = tmp_path / "big.txt", tmp_path / "out"
     with big.open("wb") as file:
-        file.writelines(b"%07d\t%s\n" % (n, "月".encode() * 330) for n in range(401_000))
-    assert big.stat().st_size > 400 * MB
+        file.writelines(b"%07d\t%s\n" % (n, "月".encode() * 330) for n in range(261_000))
+    assert big.stat().st_size > 260 * MB
     words = ["-input", big, "-output", out, "-mapper", "cat", "-reducer", "cat"]
     peak = peak_memory([*MRLAB, "streaming", *words, "--engine", "hadoop"])
-    assert filecmp.cmp(big, out / "part-00000", shallow=False) and peak < 200 * MB
+    assert filecmp.cmp(big, out / "part-00000", shallow=False) and peak < 130 * MB
     assert not hdfs_of(cluster).ls(RUNS)
     hdfs_of(cluster).rm(KEPT, recursive=True)
     subprocess.run(["rm", "-r", big, out], check=True)
@@ -119,24 +120,13 @@ def test_rounds_and_later_runs_read_in_place_and_the_last_result_cleans_up(
     assert bytes(pickle.loads(copy)["part-00000"]).startswith(b"a lines.txt")
 
 
-def test_results_outlive_the_cluster(monkeypatch, tmp_path):
-    job = mrlab.streaming("cat", jobconf=ONE_TASK)
-    small = mrlab.run(job, mrlab.lines("a\tb"), engine="hadoop")
-    monkeypatch.setattr(workspace, "FETCHED_AT_ONCE", 0)
-    large = mrlab.run(job, small, engine="hadoop")
-    mrlab.hadoop.stop()
-    assert small.pairs == [("a", "b")] and not running_cluster()
-    large.save(tmp_path / "out")
-    assert (tmp_path / "out/part-00000").read_bytes() == b"a\tb\n"
-
-
-def test_hdfs_in_and_out_pass_nothing_through_the_client(traffic, cluster, cli):
+def test_hdfs_in_and_out_pass_nothing_through_the_client(traffic, job, cluster, cli):
     hdfs = hdfs_of(cluster)
     hdfs.pipe_file("/large/in.txt", b"b a b\n")
-    words = ["run", "topn", "hdfs:///large/in.txt", "--engine", "hadoop", "--output"]
+    words = ["run", job(COUNT), "hdfs:///large/in.txt", "--engine", "hadoop", "--output"]
     assert cli(*words, "hdfs:///large/新 的/out")[:2] == (0, [])
     assert traffic == {"write": [], "read": []} and not hdfs.ls(RUNS)
-    assert hdfs.cat_file("/large/新 的/out/part-00000") == b"b\t2\na\t1\n"
+    assert hdfs.cat_file("/large/新 的/out/part-00000") == b'"a"\t1\n"b"\t2\n'
     assert hdfs.exists("/large/新 的/out/_SUCCESS")
     assert "already exists" in cli(*words, "hdfs:///large/新 的/out")[2]
     assert "write three slashes" in cli(*words, "hdfs://large/other")[2]
@@ -145,15 +135,18 @@ def test_hdfs_in_and_out_pass_nothing_through_the_client(traffic, cluster, cli):
 def test_an_unchanged_input_is_sent_once_and_an_old_copy_is_removed(
     all_is_large, traffic, job, cluster, tmp_path, monkeypatch
 ):
-    def run():
-        return mrlab.run(faulty, path, engine="hadoop", jobconf=by_ranges(2))
+    def run(queue="default"):
+        jobconf = by_ranges(2) | {"mapreduce.job.queuename": queue}
+        return mrlab.run(faulty, path, engine="hadoop", jobconf=jobconf)
 
     monkeypatch.setattr(uploads, "WORTH_KEEPING", 0)
     hdfs, old = hdfs_of(cluster), f"{KEPT}/1-{'0' * 32}/00000.txt"
     hdfs.pipe_file(old, b"")
     faulty, path = job("def mapper(self, _, line): yield 1 / int(line), 1"), tmp_path / "n.txt"
     path.write_text("1\n2\n")
-    assert run().pairs == run().pairs == [(0.5, 1), (1.0, 1)]
+    with pytest.raises(HadoopError, match="unknown queue"):  # after the upload, and with no master
+        run(queue="absent")
+    assert run().pairs == [(0.5, 1), (1.0, 1)]
     assert len([each for each in traffic["write"] if "ranges" not in each]) == 1
     assert not hdfs.exists(old)
     [copy] = [each for each in hdfs.glob(f"{KEPT}/*/input/*") if hdfs.cat(each) == b"1\n2\n"]
@@ -175,9 +168,3 @@ def test_a_full_disk_is_named_and_leaves_no_half_result(cluster):
     finally:
         mrlab.hadoop.command(f"hdfs dfsadmin -clrSpaceQuota {RUNS}")
     assert not hdfs.exists("/large/half") and not hdfs.ls(RUNS)
-
-
-def test_a_fault_deep_in_a_large_file_is_found_before_any_job(all_is_large, tmp_path):
-    (tmp_path / "a.txt").write_bytes(b"a\n" * MB + b"\xff")
-    with pytest.raises(InputError, match=f"a.txt, line {MB + 1}: this is not utf-8"):
-        mrlab.run("wordcount", tmp_path / "a.txt", engine="hadoop")

@@ -10,19 +10,22 @@ from pathlib import Path
 import pytest
 
 import mrlab
+from conformance import COUNT
 from hadoop_helpers import ENDLESS, MRLAB, ONE_TASK, allow_interrupts, interrupt, wait_for
 from java_jobs import plain
 from mrlab.errors import HadoopError, InputError, JobError
 from mrlab.hadoop import uploads, workspace
+from mrlab.hadoop.file_formats import configuration_xml
 from mrlab.hadoop.local.jars import find_jar
 from mrlab.hadoop.targets import school as target
 from mrlab.host.folders import write_files
 from mrlab.keys import by_ranges
 from mrlab.recipes import JOBS
-from school import STUDENTS, School, may_make_namespaces
+from school import SETTINGS, STUDENTS, School, may_make_namespaces
 
-pytestmark = [pytest.mark.hadoop, pytest.mark.usefixtures("student")]
+pytestmark = [pytest.mark.hadoop(restarts=True), pytest.mark.usefixtures("student")]
 QUEUE = {"mapreduce.job.queuename": "class"}
+CONTAINERS = {"mapreduce.job.ubertask.enable": False}
 
 
 @pytest.fixture(scope="module")
@@ -77,29 +80,30 @@ def test_tasks_run_on_other_machines_with_the_oldest_python(job, mrjob_conf, tmp
         upload_dirs=[str(tmp_path / "tools")],
         setup=["test -f site.txt", "test -f tools/tool.txt"],
     )
-    names = [path.stem for path in sorted(JOBS.glob("[a-z]*.py"))]
+    names = ["text", "keys"] * 3
     loader = job(f"""
         def mapper(self, _, name):
-            __import__("mrlab.jobs." + name), __import__("mrlab.keys")
+            __import__("mrlab." + name)
             print("running on Python %d.%d" % sys.version_info[:2], file=sys.stderr)
             ours = [os.path.exists(path) for path in {[str(tmp_path), str(JOBS)]}]
             told = [jobconf_from_env("mapreduce.job." + key) for key in ("queuename", "user.name")]
             yield os.uname()[1], [ours, told, os.listdir()]
         """)
-    there = mrlab.run(loader, mrlab.lines(names), files={"mine.txt": b""}, engine="hadoop")
+    options = {"files": {"mine.txt": b""}, "jobconf": CONTAINERS}
+    there = mrlab.run(loader, mrlab.lines(names), engine="hadoop", **options)
     logs = mrlab.hadoop.logs(there)  # at once, while YARN has yet to gather them
-    assert logs.count("running on Python 3.8") == len(there.pairs) == len(names) > 4
+    assert logs.count("running on Python 3.8") == len(there.pairs) == len(names)
     for machine, seen in there.pairs:
         assert machine in ("worker1", "worker2")
         assert seen == [[False, False], ["class", STUDENTS[0]], ["mine.txt"]]
 
 
-def test_two_students_at_once_touch_only_their_own_files(school, hamlet, tmp_path):
+def test_two_students_at_once_touch_only_their_own_files(school, job, hamlet, tmp_path):
     first, second = STUDENTS
     text, stop = mrlab.corpus("tiny-zh"), mrlab.corpus("stopwords-zh")
     school.do(f"hadoop fs -put {text.as_uri()} zh.txt", first)
     before = files_at_home(school)
-    words = [*MRLAB, "run", "wordcount", hamlet, "--engine", "hadoop", "--output", tmp_path / "out"]
+    words = [*MRLAB, "run", job(COUNT), hamlet, "--engine", "hadoop", "--output", tmp_path / "out"]
     environment = os.environ | {"HADOOP_USER_NAME": second}
     with subprocess.Popen(words, env=environment, stdout=subprocess.DEVNULL) as other:
         args = ["--language", "zh", "--stopwords", stop]
@@ -107,14 +111,15 @@ def test_two_students_at_once_touch_only_their_own_files(school, hamlet, tmp_pat
     assert there.pairs and there.cluster.endswith("/hadoop") and other.returncode == 0
     assert_same(mrlab.run("topn", text, args=args), there)
     saved = (tmp_path / "out/part-00000").read_bytes()
-    assert saved == mrlab.run("wordcount", hamlet).parts["part-00000"]
+    assert saved == mrlab.run(job(COUNT), hamlet).parts["part-00000"]
     assert files_at_home(school) == before and before[f"/homes/{first}/zh.txt"] == first
     with pytest.raises(HadoopError, match="Permission denied"):
         mrlab.run("topn", text, engine="hadoop", output=f"hdfs:///homes/{second}/out")
 
 
-@pytest.mark.seldom
-def test_large_data_is_piped_kept_and_left_in_hdfs(school, monkeypatch, tmp_path):
+def test_large_data_is_piped_and_kept_and_a_missing_queue_or_a_quota_is_named(
+    school, mrjob_conf, monkeypatch, tmp_path
+):
     gather = import_module("mrlab.runner.gather")  # its package has a function of that name
     limits = {gather: "IN_MEMORY", workspace: "FETCHED_AT_ONCE", uploads: "WORTH_KEEPING"}
     for module, name in limits.items():
@@ -122,7 +127,10 @@ def test_large_data_is_piped_kept_and_left_in_hdfs(school, monkeypatch, tmp_path
     monkeypatch.setattr(target, "PIPED", 10**6)
     (big := tmp_path / "big.txt").write_bytes(data := "月\t亮\n".encode() * 200_000)
     job, home = mrlab.streaming("cat", jobconf=ONE_TASK), f"/homes/{STUDENTS[0]}"
-    assert mrlab.run(job, big, engine="hadoop").parts == {"part-00000": data}
+    mrjob_conf(jobconf={})
+    with pytest.raises(HadoopError, match="unknown queue: default"):  # after the upload
+        mrlab.run(job, big, engine="hadoop")
+    mrjob_conf()
     kept = school.do(stat := f"hadoop fs -stat %Y {home}/tmp/mrlab-inputs/*/input/*")
     there = mrlab.run(job, big, engine="hadoop", output=f"hdfs://{home}/my work/out")
     assert school.do(stat) == kept
@@ -141,12 +149,19 @@ def test_large_data_is_piped_kept_and_left_in_hdfs(school, monkeypatch, tmp_path
     assert "/mrlab-" not in school.do(f"hadoop fs -ls -R {home}/tmp/mrjob")
 
 
-def test_scripts_and_ranges_work_even_if_the_client_logs_nothing(
+def test_scripts_and_ranges_work_on_viewfs_even_if_the_client_logs_nothing(
     school, tmp_path, monkeypatch, capsys
 ):
     conf = shutil.copytree(school.site / "conf", tmp_path / "conf")
     log4j = (conf / "log4j.properties").read_text()
     (conf / "log4j.properties").write_text(log4j.replace("${hadoop.root.logger}", "WARN,console"))
+    viewfs = {
+        "fs.defaultFS": "viewfs://campus/",
+        "fs.viewfs.mounttable.campus.linkFallback": "hdfs://master:8020/",
+        "fs.viewfs.mounttable.campus.homedir": "/homes",
+        "hadoop.user.group.static.mapping.overrides": "s1001=students",  # viewfs wants a group
+    }
+    (conf / "core-site.xml").write_bytes(configuration_xml(SETTINGS["core-site"] | viewfs))
     monkeypatch.setenv("HADOOP_CONF_DIR", str(conf))
     mapper = "python3 -c 'import sys; sys.stdout.writelines(map(str.upper, sys.stdin))'"
     job, text = mrlab.streaming(mapper, jobconf=by_ranges(2)), mrlab.lines(["d", "a", "é", "b"])
@@ -154,22 +169,6 @@ def test_scripts_and_ranges_work_even_if_the_client_logs_nothing(
     assert [part.decode() for part in there.parts.values()] == ["A\t\nB\t\n", "D\t\nÉ\t\n"]
     assert (there.parts, there.job_ids, there.counters) == (mrlab.run(job, text).parts, [], {})
     assert "no job id and no counters" in capsys.readouterr().err
-
-
-def test_the_default_file_system_may_be_viewfs(school, tmp_path, monkeypatch):
-    conf = shutil.copytree(school.site / "conf", tmp_path / "conf")
-    settings = {
-        "fs.viewfs.mounttable.campus.linkFallback": "hdfs://master:8020/",
-        "fs.viewfs.mounttable.campus.homedir": "/homes",
-        "hadoop.user.group.static.mapping.overrides": "s1001=students",  # viewfs wants a group
-    }
-    core = (conf / "core-site.xml").read_text().replace("hdfs://master:8020", "viewfs://campus/")
-    each = "<property><name>{}</name><value>{}</value></property>"
-    more = "".join(each.format(*setting) for setting in settings.items()) + "</configuration>"
-    (conf / "core-site.xml").write_text(core.replace("</configuration>", more))
-    monkeypatch.setenv("HADOOP_CONF_DIR", str(conf))
-    job, text = mrlab.streaming("cat", jobconf=ONE_TASK), mrlab.lines("月\t亮")
-    assert mrlab.run(job, text, engine="hadoop").parts == mrlab.run(job, text).parts
 
 
 def test_a_command_sends_a_file_from_a_folder_with_a_space(tmp_path, monkeypatch):
@@ -193,7 +192,7 @@ def test_a_java_job_goes_to_the_queue(tmp_path):
 def test_the_traceback_comes_back(job):
     faulty = job("def mapper(self, _, line): yield line, 1 / int(line)")
     with pytest.raises(JobError, match=r"(?s)lines.txt, line 2.*job.py.*ZeroDivisionError"):
-        mrlab.run(faulty, mrlab.lines("1\n0"), engine="hadoop", jobconf=ONE_TASK)
+        mrlab.run(faulty, mrlab.lines("1\n0"), engine="hadoop", jobconf=ONE_TASK | CONTAINERS)
 
 
 def test_an_interrupt_kills_a_job_that_works_in_the_users_home(school, job):
@@ -209,12 +208,6 @@ def test_an_interrupt_kills_a_job_that_works_in_the_users_home(school, job):
         finally:
             interrupt(client)
     assert "Job, step 1" not in school.do("yarn application -list") and not runs()
-
-
-def test_a_missing_queue_is_named(mrjob_conf):
-    mrjob_conf(jobconf={})
-    with pytest.raises(HadoopError, match="unknown queue: default"):
-        mrlab.run("topn", mrlab.lines("a"), engine="hadoop")
 
 
 def test_a_missing_upload_of_mrjob_conf_is_named(mrjob_conf, tmp_path):

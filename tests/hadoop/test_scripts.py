@@ -7,7 +7,7 @@ import pytest
 
 import mrlab
 import script_jobs
-from hadoop_helpers import assert_same
+from hadoop_helpers import assert_same, hdfs_of
 from mrlab.errors import JobError
 
 pytestmark = [pytest.mark.hadoop, pytest.mark.usefixtures("cluster")]
@@ -17,18 +17,19 @@ def parts(folder):
     return [part.read_bytes() for part in sorted(Path(folder).glob("part-*"))]
 
 
-def test_both_engines_give_the_bytes_of_hadoops_own_command(cli):
+def test_both_engines_give_the_bytes_of_hadoops_own_command(cli, cluster):
     line = (*script_jobs.OPTIONS, "-input", "book.txt", "-output")
     for engine in ("sim", "hadoop"):
         status, _, err = cli(
             "streaming", *line, engine, "--engine", engine, files=script_jobs.FILES
         )
         assert status == 0 and "Mine\n\tLines=3\n" in err
-    mrlab.hadoop.command("hadoop fs -put -f book.txt book.txt")
+    hdfs, home = hdfs_of(cluster), f"/user/{cluster.user}"
+    hdfs.pipe_file(f"{home}/book.txt", Path("book.txt").read_bytes())
     mrlab.hadoop.command(f"hadoop jar $HADOOP_STREAMING_JAR {shlex.join(line)} scripts-out")
-    mrlab.hadoop.command("hadoop fs -get scripts-out own")
-    assert parts("sim") == parts("hadoop") == parts("own")
-    assert sorted(b"".join(parts("own")).decode().splitlines()) == script_jobs.COUNTS
+    own = list(map(hdfs.cat_file, sorted(hdfs.glob(f"{home}/scripts-out/part-*"))))
+    assert parts("sim") == parts("hadoop") == own
+    assert sorted(b"".join(own).decode().splitlines()) == script_jobs.COUNTS
 
 
 def test_shell_tools_see_the_same_file_name_and_locale(tmp_path):
@@ -47,14 +48,13 @@ def test_a_fault_gets_the_simulators_message(name):
         script_jobs.fail(name, engine="hadoop")
 
 
-def test_side_files_in_hdfs_and_aggregate_in_capitals(cli):
+def test_side_files_in_hdfs_and_aggregate_in_capitals(cli, cluster):
     files = {"map/main.py": "print(input() and open('s').read())"}
     files |= {"in/a.txt": "x\n", "in/inner/a.txt": "y\n"}
     words = ["-files", "hdfs:///sums.txt#s,map", "-mapper", "python3 map/main.py"]
     words += ["-D", "mapred.input.dir.recursive=true", "-D", "mapred.map.tasks=1"]
     words += ["-reducer", "AGGREGATE", "-input", "in", "-output", "out", "--engine", "hadoop"]
-    Path("sums.txt").write_text("LongValueSum:a\t2")
-    mrlab.hadoop.command("hadoop fs -put -f sums.txt /sums.txt")
+    hdfs_of(cluster).pipe_file("/sums.txt", b"LongValueSum:a\t2")
     status, _, err = cli("streaming", *words, files=files)
     assert (status, parts("out")) == (0, [b"a\t4\n"]), err
 

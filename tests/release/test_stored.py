@@ -1,11 +1,11 @@
-"""What a release wrote for a user: saved results, the files of %%job cells, and HDFS."""
+"""What a release wrote for a user: saved results, and the files of %%job cells.
 
-import subprocess
+tests/hadoop/local opens the HDFS folder of each release.
+"""
 
 import pytest
 
 import mrlab
-from mrlab.hadoop.local.jars import fetch_jars
 from releases import python
 
 pytestmark = pytest.mark.slow
@@ -49,26 +49,3 @@ def test_the_file_of_a_cell_runs_and_its_cell_may_replace_it(release, tmp_path):
     assert mrlab.run(tmp_path / "mr_mine.py", mrlab.lines("a")).pairs == [("old", "a")]
     python("-c", CELL, "new", cwd=tmp_path)
     assert mrlab.run(tmp_path / "mr_mine.py", mrlab.lines("a")).pairs == [("new", "a")]
-
-
-@pytest.mark.hadoop
-def test_an_hdfs_folder_opens_whole_and_its_commands_work(
-    release, data_folder, tmp_path, monkeypatch
-):
-    mrlab.hadoop.stop()  # one cluster at a time
-    fetch_jars()
-    monkeypatch.setenv("MRLAB_DATA", str(tmp_path))
-    text = "月亮 b b\n" * 500
-    (tmp_path / "book.txt").write_text(text, "utf-8")
-    put = "hadoop fs -D dfs.blocksize=1024 -put book.txt /book.txt"
-    try:
-        release.python("-c", f"import mrlab; mrlab.hadoop.command({put!r})", cwd=tmp_path)
-        release.mrlab("hadoop", "env")
-        release.mrlab("hadoop", "stop")
-        counts = mrlab.run("topn", "hdfs:///book.txt", engine="hadoop")
-        assert counts.pairs == [("b", 1000), ("月亮", 500)]
-        # A student's shell profile may have this folder on its path.
-        cat = [tmp_path / "hadoop/bin/hadoop", "fs", "-cat", "/book.txt"]
-        assert subprocess.check_output(cat).decode() == text
-    finally:
-        mrlab.hadoop.stop()

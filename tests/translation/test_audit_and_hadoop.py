@@ -114,20 +114,20 @@ def test_nbval_finds_ids_and_times_right_after_chinese():
 
 
 @pytest.mark.hadoop
-def test_a_job_that_fails_on_a_worker_gives_its_advice_in_chinese(cluster, job):
-    path = job("def mapper(self, _, line):\n    yield undefined, 1")
-    errors = []
+def test_a_job_that_fails_on_a_worker_gives_the_simulators_message_in_chinese(cluster, job):
+    path = job("def mapper(self, _, line):\n    yield int(line) or undefined, 1")
+    errors, numbers = [], mrlab.lines("1\n2\n3\n4\n0\n6", name="数 [1].txt")
     for engine in ("sim", "hadoop"):
         with pytest.raises(JobError) as raised:
-            mrlab.run(path, mrlab.lines(["一行"]), engine=engine)
+            mrlab.run(path, numbers, engine=engine)
         errors.append(str(raised.value).splitlines())
-    here, (headline, *_, advice, footnote) = errors
-    assert headline == here[0] and "出错" in headline
-    assert advice == here[-1] and re.search(r"[\u4e00-\u9fff]", advice)
+    here, (*there, footnote) = errors
+    assert there == here and re.search(r"数 \[1\]\.txt.*5", there[0]) and "出错" in there[0]
+    assert re.search(r"[\u4e00-\u9fff]", there[-1])  # the advice
     assert "集群：本机的 Hadoop" in footnote
 
 
 @pytest.mark.hadoop
 def test_a_clusters_name_is_translated_only_where_it_is_shown(cluster):
-    there = mrlab.run("wordcount", mrlab.lines(["a"]), engine="hadoop")
+    there = mrlab.run(mrlab.streaming("cat"), mrlab.lines(["a"]), engine="hadoop")
     assert there.cluster.endswith("on this machine") and "本机的 Hadoop" in repr(there)

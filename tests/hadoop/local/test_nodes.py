@@ -1,14 +1,25 @@
-"""A cluster of three nodes, of which one crashes. It has an HDFS of its own."""
+"""A cluster of three nodes, of which one crashes. It has an HDFS of its own.
+
+Lab 16 has a crash in the reduce phase, and a slow task that gets a twin.
+"""
 
 import os
-import random
 from functools import partial
 from pathlib import Path
 
 import pytest
 
 import mrlab
-from hadoop_helpers import assert_same, hdfs_of, processes, wait_for
+from conformance import COUNT
+from hadoop_helpers import (
+    BOOK,
+    assert_same,
+    book_by_command,
+    hdfs_of,
+    processes,
+    store_book,
+    wait_for,
+)
 from mrlab import charts, hadoop
 from mrlab.errors import HadoopError, InputError
 from mrlab.hadoop.local.jars import fetch_jars
@@ -18,31 +29,19 @@ from mrlab.hadoop.local.state import running_cluster
 from mrlab.hadoop.local.webhdfs import Files
 from releases import RELEASES, Release
 
-pytestmark = pytest.mark.hadoop
-OLD = random.Random(0).randbytes(12 * 1024)
-COUNT = """
-def mapper_init(self):
-    attempt = jobconf_from_env("mapreduce.task.attempt.id", "")
-    if "MRLAB_NODE" in os.environ and attempt.endswith(jobconf_from_env("stuck", "never")):
-        __import__("time").sleep(300)
-def mapper(self, _, line):
-    for word in line.split(): yield word, 1
-def reducer(self, word, counts): yield word, sum(counts)
-"""
+pytestmark = pytest.mark.hadoop(restarts=True)
 
 
 @pytest.fixture(scope="module")
 def released_hdfs(data_folder, tmp_path_factory):
-    """In which the released version, with its one node, has stored /old."""
+    """An HDFS in which a release, with its one node, has stored /book.txt."""
     hadoop.stop()  # one cluster at a time
     fetch_jars()
     release = Release.unpack(RELEASES[0], tmp_path_factory.mktemp("release"))
-    (release.root / "old").write_bytes(OLD)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MRLAB_DATA", str(tmp_path_factory.mktemp("nodes")))
         try:
-            put = "hadoop fs -D dfs.blocksize=1024 -put old /old"
-            release.python("-c", f"import mrlab; mrlab.hadoop.command({put!r})")
+            store_book(release)
             yield
         finally:
             hadoop.stop()
@@ -54,25 +53,12 @@ def three(released_hdfs):
     return running_cluster()
 
 
-@pytest.fixture
-def attempts_of(job, hamlet):
-    """Run on both engines, and give the attempts of the run on Hadoop."""
-
-    def run(**more):
-        path, jobconf = job(COUNT), {"mapreduce.job.maps": 3, "mapreduce.job.reduces": 2}
-        there = mrlab.run(path, hamlet, jobconf=jobconf | more, engine="hadoop")
-        assert_same(mrlab.run(path, hamlet, jobconf=jobconf), there)
-        assert charts.timeline(there).get_title().startswith("5 tasks took")
-        return hadoop.attempts(there)
-
-    return run
-
-
 def test_three_nodes_on_loopback_hold_two_copies_of_an_old_file(three):
     assert len(processes(three, "DataNode")) == len(processes(three, "NodeManager")) == 3
     assert {host for each in three.processes() for host, _ in listening(each)} == {"127.0.0.1"}
-    blocks = hadoop.blocks("hdfs:///old", wait=True)
+    blocks = hadoop.blocks("hdfs:///book.txt", wait=True)
     assert list(blocks["bytes"]) == [1024] * 12 and {len(nodes) for nodes in blocks["nodes"]} == {2}
+    assert book_by_command() == BOOK
     for wrong in (0, 4, "2", True):
         with pytest.raises(InputError, match="The nodes are 1 to 3"):
             hadoop.stop(node=wrong)
@@ -82,33 +68,31 @@ def test_three_nodes_on_loopback_hold_two_copies_of_an_old_file(three):
     assert "crash" not in repr(hadoop.start(nodes=3)) and running_cluster() == three
 
 
-def test_a_job_outlives_its_node_and_blocks_are_copied_again(three, attempts_of):
-    before = hadoop.blocks("/old", wait=True)
-    hadoop.stop(node=1, during="reduce")
-    attempts = attempts_of()
-    assert three.nodes[0].is_down and three.nodes[0].processes() == []
-    done = attempts.query("kind == 'reduce' and state == 'succeeded'")
-    assert len(done) == 2 and set(done["node"]) <= {2, 3}
-    after = hadoop.blocks("/old", wait=True)
-    assert set(after["nodes"]) == {(2, 3)} != set(before["nodes"])
-    legend = charts.block_map(after, before).get_legend()
-    assert {"new copy", "lost copy"} <= {text.get_text() for text in legend.get_texts()}
-
-
-def test_a_job_outlives_its_master(three, attempts_of, cli):
+def test_a_job_outlives_its_master_and_blocks_are_copied_again(three, job, cli):
+    before = hadoop.blocks("/book.txt", wait=True)
     assert cli("hadoop", "stop", "--node", "master", "--during", "map")[0] == 0
-    masters = attempts_of().query("kind == 'master'")
+    path, jobconf = job(COUNT), {"mapreduce.job.reduces": 2}
+    jobconf["mapreduce.input.fileinputformat.split.minsize"] = len(BOOK) // 2
+    there = mrlab.run(path, "hdfs:///book.txt", jobconf=jobconf, engine="hadoop")
+    assert_same(mrlab.run(path, mrlab.lines(BOOK.decode()), jobconf=jobconf), there)
+    assert charts.timeline(there).get_title().startswith("4 tasks took")
+
+    attempts = hadoop.attempts(there)
+    masters = attempts.query("kind == 'master'")
     assert list(masters["state"]) == ["failed", "succeeded"]
     lost = masters["node"].iloc[0]
+    others = tuple(sorted({1, 2, 3} - {lost}))
     assert [node.number for node in three.nodes if node.is_down] == [lost]
+    assert three.nodes[lost - 1].processes() == []
+    done = attempts.query("kind == 'reduce' and state == 'succeeded'")
+    assert len(done) == 2 and set(done["node"]) <= set(others)
+
+    after = hadoop.blocks("/book.txt", wait=True)
+    assert set(after["nodes"]) == {others} != set(before["nodes"])
+    legend = charts.block_map(after, before).get_legend()
+    assert {"new copy", "lost copy"} <= {text.get_text() for text in legend.get_texts()}
     assert cli("hadoop", "start", "--node", lost)[0] == 0
     assert Rest(three).hdfs_state()["NumLiveDataNodes"] == 3
-
-
-def test_a_slow_task_gets_a_twin(three, attempts_of):
-    slow = attempts_of(stuck="m_000000_0").query("kind == 'map' and task == 0")
-    assert list(slow["state"]) == ["killed", "succeeded"]
-    assert list(slow["speculative"]) == [False, True]
 
 
 def test_going_back_to_one_node_loses_no_file_even_after_crashes(three, cli):
@@ -124,6 +108,6 @@ def test_going_back_to_one_node_loses_no_file_even_after_crashes(three, cli):
     assert "nodes" not in repr(hadoop.start(nodes=1))
     assert three.processes() == [] and not Path(three.folder).exists()
     hdfs = hdfs_of(running_cluster())
-    wait_for(lambda: all(nodes == (1,) for nodes in hadoop.blocks("/old")["nodes"]))
-    for path, data in (files | {"/old": OLD}).items():
+    wait_for(lambda: all(nodes == (1,) for nodes in hadoop.blocks("/book.txt")["nodes"]))
+    for path, data in (files | {"/book.txt": BOOK}).items():
         assert hdfs.cat_file(path) == data and hdfs.info(path)["replication"] == 1
