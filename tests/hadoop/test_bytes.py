@@ -29,13 +29,28 @@ def test_conformance_of_several_cases_in_one_job(names, job):
     assert here.pairs and here.counters.get("job") == there.counters.get("job")
 
 
-def test_the_index_recipe_on_real_text():
-    """Labs 03, 05, 06 and 09 compare the other recipes on both engines."""
-    chapters = mrlab.corpus("sanguo-chapters").read_text("utf-8").splitlines()
-    titles = mrlab.lines(" ".join(line.split(" ")[:2]) for line in chapters)
-    there = mrlab.run("index", titles, engine="hadoop")
+def chapters():
+    return mrlab.corpus("sanguo-chapters").read_text("utf-8").splitlines()
+
+
+def plays():
+    return [mrlab.corpus("shakespeare") / name for name in ("hamlet.txt", "macbeth.txt")]
+
+
+# Labs 06 and 09 compare the other two recipes on both engines.
+REAL_TEXTS = {
+    "wordcount": lambda: (plays(), ["--stopwords", mrlab.corpus("stopwords-en")]),
+    "topn": lambda: (mrlab.lines(chapters()[:10]), ["--language", "zh", "--min-length", 2]),
+    "index": lambda: (mrlab.lines(" ".join(line.split(" ")[:2]) for line in chapters()), []),
+}
+
+
+@pytest.mark.parametrize("recipe", REAL_TEXTS)
+def test_a_recipe_on_real_text(recipe):
+    inputs, args = REAL_TEXTS[recipe]()
+    there = mrlab.run(recipe, inputs, args=args, engine="hadoop")
     assert len(there.pairs) >= 10
-    assert_same(mrlab.run("index", titles), there)
+    assert_same(mrlab.run(recipe, inputs, args=args), there)
 
 
 def test_a_gz_file_is_one_split_among_those_of_plain_files(job, tmp_path):
