@@ -177,7 +177,7 @@ def test_each_fault_of_a_course_is_named_and_stops_no_other_test(cli):
     assert_findings(
         found.pop("38-unread"),
         {
-            "FAILED: the exercises": "checks.py, line 1: import absent",
+            "FAILED: checks.py": "checks.py, line 1: import absent",
             "FAILED: the lesson": "semicolon",
         },
     )

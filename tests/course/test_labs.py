@@ -21,6 +21,7 @@ from course.nbval_replay import Recording
 from mrlab.course.editions import student_edition
 from mrlab.course.execution import code_cells, engine_of, kernel
 from mrlab.course.testing.answers import try_exercises
+from mrlab.course.testing.findings import read_checks
 from mrlab.course.testing.lessons import Run, try_key_results
 from mrlab.exercises.attempts import attempts
 from mrlab.exercises.catalogue import Lab, course_labs
@@ -37,6 +38,14 @@ EXAMPLE = Lab(Path(__file__).parents[1] / "example_lab" / "42-example")
 
 def each(labs):
     return pytest.mark.parametrize("lab", labs, ids=lambda lab: lab.name)
+
+
+def each_on_hadoop(labs):
+    cases = []
+    for lab in labs:
+        restarts = "start(nodes=" in lab.source.read_text(encoding="utf-8")
+        cases.append(pytest.param(lab, id=lab.name, marks=pytest.mark.hadoop(restarts=restarts)))
+    return pytest.mark.parametrize("lab", cases)
 
 
 def stored(lab, locale=ENGLISH):
@@ -71,7 +80,7 @@ def notices(tmp_path, monkeypatch, capsys):
 @pytest.mark.slow
 @each([*LABS, EXAMPLE])
 def test_solutions_starters_and_listed_answers_get_their_verdicts(lab):
-    assert_none(try_exercises(lab, attempts))  # in this process, which is much quicker
+    assert_none(try_exercises(lab, read_checks(lab.folder), attempts))  # with no child process
     assert pickle.loads(pickled(lab.exercises)).keys() == lab.exercises.keys()
 
 
@@ -80,18 +89,17 @@ def test_solutions_starters_and_listed_answers_get_their_verdicts(lab):
 def test_the_stored_outputs_hold_the_key_results(lab):
     """nbval would pass a wrong answer that is wrong in the same way each time."""
     cells = code_cells(nbformat.read(stored(lab), 4))
-    assert_none(try_key_results(lab, cells, on_hadoop=True))
+    assert_none(try_key_results(read_checks(lab.folder), cells, on_hadoop=True))
 
 
 def assert_stored_on_hadoop(lab, locale, recording):
     recording.run_cells_as_nbval_does()
     run = Run(lab, locale, without_java=False)
-    assert_none(run.once())
+    assert_none(run.once(read_checks(lab.folder)))
     assert not (found := recording.differences(stored(lab, locale), run.shown)), found
 
 
-@pytest.mark.hadoop
-@each(LABS)
+@each_on_hadoop(LABS)
 def test_on_hadoop_a_lab_gives_its_stored_outputs(lab, recording, cluster):
     assert_stored_on_hadoop(lab, ENGLISH, recording)
 
@@ -100,8 +108,7 @@ def hadoop_cells(lab):
     return list(map(engine_of, student_edition(lab).cells)).count("hadoop")
 
 
-@pytest.mark.hadoop
-@each(LABS if os.environ.get("MRLAB_TEST_ALL") else [max(LABS, key=hadoop_cells)])
+@each_on_hadoop(LABS if os.environ.get("MRLAB_TEST_ALL") else [max(LABS, key=hadoop_cells)])
 def test_on_hadoop_in_chinese(lab, recording, cluster):
     """The editions have one code, so the lab with the most Hadoop cells stands for all."""
     assert_stored_on_hadoop(lab, CHINESE, recording)
@@ -115,7 +122,7 @@ def test_without_java_each_cell_gives_its_stored_output_each_time(lab, recording
             cell.outputs = [new_output("stream", name="stdout", text=notices(magic, CHINESE))]
 
     run = Run(lab, CHINESE, without_java=True)
-    assert_none(run.repeatedly())
+    assert_none(run.repeatedly(read_checks(lab.folder)))
     found = recording.differences(stored(lab, CHINESE), run.shown, expect_a_notice)
     assert not found, found
 

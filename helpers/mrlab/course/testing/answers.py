@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from mrlab.course.testing.findings import Finding, caught, read_checks
+from mrlab.course.testing.findings import Checks, Finding, caught
 from mrlab.errors import InputError
 from mrlab.exercises.answers import AnswerCell
 from mrlab.exercises.attempts import defined
@@ -19,9 +19,8 @@ from mrlab.messages import ENGLISH, tr
 Answer = str | Mapping[str, str]  # a whole cell, or {text of the solution: its replacement}
 
 
-def try_exercises(lab: Lab, trier: Trier = limited_attempts) -> Iterator[Finding]:
+def try_exercises(lab: Lab, checks: Checks, trier: Trier = limited_attempts) -> Iterator[Finding]:
     """Each answer that does not get the verdict that it should."""
-    checks = read_checks(lab.folder)
     wrong, right = checks.get("WRONG", {}), checks.get("RIGHT", {})
     names = [name for name, cell in lab.cells.items() if not cell.written]
     for name in dict.fromkeys([*lab.exercises, *wrong, *right]):

@@ -3,6 +3,7 @@
 import runpy
 import traceback
 from collections.abc import Iterable, Iterator
+from contextlib import chdir
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import SkipTest
@@ -11,6 +12,7 @@ from mrlab.errors import MrlabError
 from mrlab.messages import tr
 
 OWN_CODE = ("checks.py", "exercises.py")
+Checks = dict[str, Any]
 
 
 class Finding(NamedTuple):
@@ -21,10 +23,11 @@ class Finding(NamedTuple):
     skipped: bool = False
 
 
-def read_checks(folder: Path) -> dict[str, Any]:
+def read_checks(folder: Path) -> Checks:
     """The names that a lab's checks.py defines. A lab may have no such file."""
     path = folder.absolute() / "checks.py"
-    return runpy.run_path(str(path)) if path.is_file() else {}
+    with chdir(folder):  # it may read a data file that lies beside it
+        return runpy.run_path(str(path)) if path.is_file() else {}
 
 
 def caught(place: str, findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import chdir
 from difflib import unified_diff
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from nbformat.v4 import new_code_cell
 from mrlab.course import execution
 from mrlab.course.editions import student_edition
 from mrlab.course.execution import RunCell, code_cells, engine_of, error_of, surprise, text_of
-from mrlab.course.testing.findings import Finding, caught, read_checks
+from mrlab.course.testing.findings import Checks, Finding, caught
 from mrlab.errors import InputError
 from mrlab.exercises.catalogue import Lab
 from mrlab.language import in_locale
@@ -56,15 +57,15 @@ class Run:
     def shown(self) -> list[NotebookNode]:
         return [self.first[index] for index in sorted(self.first)]
 
-    def once(self) -> Iterator[Finding]:
+    def once(self, checks: Checks) -> Iterator[Finding]:
         """Run the cells in order, and then the tests of checks.py that need Hadoop or Spark."""
         for magic, reason in self.missing.items():
             place = tr("the %%{magic} cells, and what checks.py asks of them", magic=magic)
             yield Finding(place, reason, skipped=True)
-        tests = [name for name in self._tests() if name.endswith(ON_HADOOP) and not self.missing]
+        tests = [] if self.missing else _tests(checks, on_hadoop=True)
         yield from self._run([(index, IN_ORDER) for index in range(len(self.cells))], tests)
 
-    def repeatedly(self) -> Iterator[Finding]:
+    def repeatedly(self, checks: Checks) -> Iterator[Finding]:
         """Run the core path and then the optional sections, each cell twice; then all in order.
 
         So a cell must give the same output at any time. The other tests of checks.py follow.
@@ -74,10 +75,7 @@ class Run:
         steps = [(index, CORE) for index in core for _ in range(2)]
         steps += [(index, REST) for index in every if index not in core for _ in range(2)]
         steps += [(index, AGAIN) for index in every]
-        yield from self._run(steps, [n for n in self._tests() if not n.endswith(ON_HADOOP)])
-
-    def _tests(self) -> list[str]:
-        return [name for name in read_checks(self.lab.folder) if name.startswith("test_")]
+        yield from self._run(steps, _tests(checks, on_hadoop=False))
 
     def _run(self, steps: Iterable[tuple[int, str]], tests: list[str]) -> Iterator[Finding]:
         with (
@@ -103,15 +101,10 @@ class Run:
         if index in self.failed or (engine_of(cell) in self.missing and not error_of(cell)):
             return
         if cause := surprise(cell) or _change(first, cell):
-            if (
-                cause.startswith("NameError") and self._has_unfinished_cells()
-            ):  # an effect of theirs
-                self.failed.add(index)
-            else:
-                yield self._failure(index, when, cause)
-
-    def _has_unfinished_cells(self) -> bool:
-        return any(error_of(self.first[index]) for index in self.failed)
+            is_an_effect = any(error_of(self.first[other]) for other in self.failed)
+            failure = self._failure(index, when, cause)
+            if not (is_an_effect and cause.startswith("NameError")):
+                yield failure
 
     def _failure(self, index: int, when: str, cause: str) -> Finding:
         self.failed.add(index)
@@ -125,6 +118,10 @@ class Run:
         code = TEST_CELL.format(folder=folder, name=name, own_cells=self.own_cells)
         if error := error_of(run(new_code_cell(code))):
             yield Finding(f"checks.py, {name}", error.evalue)
+
+
+def _tests(checks: Checks, *, on_hadoop: bool) -> list[str]:
+    return [n for n in checks if n.startswith("test_") and n.endswith(ON_HADOOP) == on_hadoop]
 
 
 def _with_headings(cells: Iterable[NotebookNode]) -> Iterator[tuple[str, NotebookNode]]:
@@ -159,18 +156,18 @@ def _shown(cell: NotebookNode) -> tuple[str, list[str]]:
 
 
 def try_key_results(
-    lab: Lab, cells: Sequence[NotebookNode], *, on_hadoop: bool
+    checks: Checks, cells: Sequence[NotebookNode], *, on_hadoop: bool
 ) -> Iterator[Finding]:
     """Each key result of checks.py that these cells' outputs lack."""
     text = "\n".join(text_of(output) for cell in cells for output in cell.outputs)
-    for name in ["key_results", f"key_results{ON_HADOOP}"][: 1 + on_hadoop]:
-        yield from caught(f"checks.py, {name}", _missing_results(lab.folder, name, text))
+    names = ["key_results", f"key_results{ON_HADOOP}"] if on_hadoop else ["key_results"]
+    for name in filter(checks.get, names):
+        yield from caught(f"checks.py, {name}", _missing_results(checks, name, text))
 
 
-def _missing_results(folder: Path, name: str, text: str) -> Iterator[Finding]:
-    if not (function := read_checks(folder).get(name)):
-        return
-    results = function()
+def _missing_results(checks: Checks, name: str, text: str) -> Iterator[Finding]:
+    with chdir(Path(checks["__file__"]).parent):
+        results = checks[name]()
     if not (results and isinstance(results, list) and all(isinstance(r, str) for r in results)):
         raise InputError(tr("It must return a list of texts."))
     for result in results:
