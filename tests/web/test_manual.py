@@ -10,6 +10,7 @@ import pytest
 from lab_tables import needs, plans, with_tables
 from manual import PAGES, ROOT, add_the_example_lab, blocks
 from mrlab.course.testing.answers import try_exercises
+from mrlab.course.testing.findings import read_checks
 from mrlab.exercises.catalogue import course_labs
 from mrlab.language import in_locale
 from translate_pages import anchors
@@ -98,4 +99,4 @@ def test_a_plan_fills_its_weeks_and_teaches_each_lab_after_those_that_it_needs(l
 def test_the_manuals_example_passes_with_its_checks(tmp_path):
     lab = add_the_example_lab(tmp_path)
     (lab.folder / "checks.py").write_text(blocks("lab-format.md", "python")[0], encoding="utf-8")
-    assert list(try_exercises(lab)) == []
+    assert list(try_exercises(lab, read_checks(lab.folder))) == []
