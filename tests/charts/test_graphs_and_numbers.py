@@ -14,8 +14,8 @@ from matplotlib.transforms import Bbox
 import mrlab
 from iterative_jobs import K_MEANS, POINTS, SEARCH, k_means, search, unchanged
 from mrlab import charts
-from mrlab.charts import scatter
-from mrlab.charts.edges import read_graph
+from mrlab.charts import clustering
+from mrlab.charts.graph_data import read_graph
 from mrlab.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph", "error:constrained_layout")
@@ -129,7 +129,7 @@ def test_k_means_gives_the_paths_of_its_centres_and_their_movement(job):
 
 
 def test_many_points_are_sampled_and_all_are_counted(monkeypatch):
-    monkeypatch.setattr(scatter, "MOST_POINTS", 10)
+    monkeypatch.setattr(clustering, "MOST_POINTS", 10)
     ax = charts.clusters([("a", [n, n]) for n in range(50)])
     assert len(ax.collections[0].get_offsets()) == 10
     assert ax.get_title() == "A sample of 10 of 50 points"

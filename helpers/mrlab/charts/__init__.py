@@ -2,13 +2,13 @@
 
 from mrlab.charts.attempts import timeline
 from mrlab.charts.blocks import block_map
+from mrlab.charts.clustering import clusters
 from mrlab.charts.counts import rank_frequency, top_words, word_cloud
-from mrlab.charts.factors import tf_idf
+from mrlab.charts.graphs import graph
 from mrlab.charts.index import postings
-from mrlab.charts.load import reducer_skew
-from mrlab.charts.network import graph
 from mrlab.charts.rounds import convergence
-from mrlab.charts.scatter import clusters
+from mrlab.charts.skew import reducer_skew
+from mrlab.charts.tfidf import tf_idf
 from mrlab.charts.weights import heat_map, keywords
 
 __all__ = [

@@ -92,7 +92,7 @@ def _title(table: pd.DataFrame) -> str:
 
 
 def _lanes(attempts: pd.DataFrame) -> list[list[Any]]:
-    """Attempts that ran at the same time go in different lanes, below that of the masters."""
+    """A node's attempts in lanes, so that none overlap. The masters have the first lane."""
     masters: list[Any] = []
     lanes: list[list[Any]] = []
     for attempt in attempts.sort_values("start").itertuples():

@@ -22,6 +22,7 @@ from mrlab.trace.views.style import (
 
 FONT = 11
 LONGEST_LABEL = 560  # points: about a hundred letters
+SLANTED: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
 
 
 class Chart(Axes):
@@ -38,6 +39,7 @@ class Chart(Axes):
 
 
 def start(ax: Axes | None, title: str, size: tuple[float, float] = (7, 4.2)) -> Axes:
+    """The axes of a chart, titled and styled: `ax`, or those of a new figure."""
     if ax is None:
         ax = plt.figure(figsize=size, layout="constrained").add_subplot(axes_class=Chart)
     checked(ax).set_title(
@@ -61,7 +63,7 @@ def checked(ax: object) -> Axes:
 
 
 def nothing(ax: Axes | None, title: str, reason: str = "") -> Axes:
-    """A message where the chart would be."""
+    """Axes that show a message, for a result with nothing to draw."""
     ax = start(ax, title, (7, 1.6))
     reason = reason or tr("The result has no records. Did the mapper yield anything?")
     message = tr("Nothing to draw.\n{reason}", reason=reason)
@@ -78,7 +80,7 @@ def name_axes(ax: Axes, x: str, y: str) -> None:
 
 
 def legend_above(ax: Axes, handles: Sequence[Artist] | None = None) -> None:
-    """Between the title and the data, where it can cover neither."""
+    """Put the legend between the title and the data, where it can cover neither."""
     ax.legend(
         handles=handles,
         frameon=False,
@@ -97,15 +99,17 @@ def legend_font(size: float) -> dict[str, Any]:
 
 
 def label(text: str, room: float = LONGEST_LABEL) -> str:
+    """The text on one line, cut short to fit `room` points."""
     return fit(text, room, lambda part: text_width(part, FONT))
 
 
 def inches(labels: Sequence[str]) -> float:
+    """The width of the longest label."""
     return max(text_width(label(text), FONT) for text in labels) / 72
 
 
 def label_rows(ax: Axes, labels: Sequence[str], places: Sequence[float] = ()) -> None:
-    """The first at the top."""
+    """Name the rows along the y axis, with the first at the top."""
     ax.set_yticks(places or range(len(labels)), [label(text) for text in labels], **as_typed())
     ax.set_ylim(len(labels) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
@@ -115,7 +119,12 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value == int(value) or abs(value) >= 1000 else f"{value:.3g}"
 
 
+def number_ticks() -> FuncFormatter:
+    return FuncFormatter(lambda value, _: number(value))
+
+
 def bars(ax: Axes | None, title: str, rows: Sequence[tuple[str, float]], x: str, y: str) -> Axes:
+    """A horizontal bar for each (label, value), with its number beside it."""
     labels, values = [row[0] for row in rows], [row[1] for row in rows]
     ax = start(ax, title, (6.2 + inches(labels), min(40, 1.2 + 0.26 * len(rows))))
     drawn = ax.barh(range(len(rows)), list(map(float, values)), height=0.72, color=BLUE)
@@ -124,7 +133,7 @@ def bars(ax: Axes | None, title: str, rows: Sequence[tuple[str, float]], x: str,
     ax.margins(x=0.04 + 0.02 * max(len(number(value)) for value in values))
     whole = all(value == int(value) for value in values)
     ax.xaxis.set_major_locator(MaxNLocator(5, integer=whole, steps=[1, 2, 5, 10]))
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+    ax.xaxis.set_major_formatter(number_ticks())
     name_axes(ax, x, y)
     return ax
 

@@ -77,7 +77,7 @@ def _copies(table: pd.DataFrame) -> Copies:
 
 
 def _kinds(now: Copies, earlier: Copies, down: list[int]) -> dict[str, list[tuple[int, int]]]:
-    """The NameNode lists a crashed node's copies until it notices the crash."""
+    """The copies by their kind in STYLES. One on a crashed node is lost, even if still listed."""
     lost = {copy for copy in now | earlier if copy[1] in down}
     kinds = [(now & earlier) - lost, now - earlier - lost, lost, earlier - now - lost]
     return {kind: sorted(copies) for kind, copies in zip(STYLES, kinds, strict=True) if copies}

@@ -1,4 +1,4 @@
-"""Where each word of a cloud goes. The wordcloud package needs a compiler on new Pythons."""
+"""Lay out and paint a word cloud. The wordcloud package would need a compiler on new Pythons."""
 
 from collections.abc import Iterator
 from random import Random
@@ -26,7 +26,7 @@ class Placed(NamedTuple):
 
 
 def lay_out(counts: dict[str, float], seed: int) -> Iterator[Placed]:
-    """The commonest word first, each as near to the middle as there is room, until none fits."""
+    """Place the words, commonest first, each as near to the middle as it fits. Stop when full."""
     taken = np.zeros((HEIGHT // CELL, WIDTH // CELL), dtype=int)
     dice, size = Random(seed), LARGEST
     for word, wanted in _sizes(counts).items():
@@ -39,7 +39,7 @@ def lay_out(counts: dict[str, float], seed: int) -> Iterator[Placed]:
 
 
 def _sizes(counts: dict[str, float]) -> dict[str, int]:
-    """On one scale, chosen so that all the words have room."""
+    """Each word's font size, on one scale that leaves room for all."""
     most, font = max(counts.values()), ImageFont.truetype(CJK_FILE, LARGEST, index=CJK_FACE)
     shares = {word: (count / most) ** 0.6 for word, count in counts.items()}
     area = sum(font.getlength(word) * LARGEST * share**2 for word, share in shares.items())

@@ -3,9 +3,9 @@
 from typing import Any
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import NullFormatter
 
-from mrlab.charts import cloud, shapes
+from mrlab.charts import cloud, records
 from mrlab.charts.axes import (
     FONT,
     bars,
@@ -14,7 +14,7 @@ from mrlab.charts.axes import (
     legend_font,
     name_axes,
     nothing,
-    number,
+    number_ticks,
     start,
 )
 from mrlab.messages import deferred, tr
@@ -26,7 +26,7 @@ NO_COUNTS = deferred("No count is above zero.")
 def top_words(result: Any, n: int = 20, *, ax: Axes | None = None) -> Axes:
     """Bars for the `n` highest counts."""
     check_count("n", n)
-    counts = shapes.counts(result)
+    counts = records.counts(result)
     if not counts:
         return nothing(ax, tr("Top words"))
     return bars(ax, _title(len(counts[:n]), len(counts)), counts[:n], tr("count"), tr("word"))
@@ -41,7 +41,7 @@ def _title(shown: int, total: int) -> str:
 def word_cloud(result: Any, n: int = 100, *, seed: int = 0, ax: Axes | None = None) -> Axes:
     """The `n` commonest words, larger the commoner. The same seed gives the same picture."""
     check_count("n", n)
-    counts = shapes.counts(result)
+    counts = records.counts(result)
     sizes = {label(word): float(count) for word, count in counts[:n] if count > 0 and word.strip()}
     if not sizes:
         return nothing(ax, tr("Word cloud"), tr(NO_COUNTS) if counts else "")
@@ -54,7 +54,7 @@ def word_cloud(result: Any, n: int = 100, *, seed: int = 0, ax: Axes | None = No
 
 def rank_frequency(result: Any, *, ax: Axes | None = None) -> Axes:
     """Count against rank on log axes, where Zipf's law is a straight line."""
-    every, title = shapes.counts(result), tr("Frequency against rank")
+    every, title = records.counts(result), tr("Frequency against rank")
     counts = [(word, float(count)) for word, count in every if count > 0]
     if not counts:
         return nothing(ax, title, tr(NO_COUNTS) if every else "")
@@ -68,7 +68,7 @@ def rank_frequency(result: Any, *, ax: Axes | None = None) -> Axes:
         place: dict[str, Any] = {"xytext": (5, 6), "textcoords": "offset points"}
         ax.annotate(label(word, 120), (rank, count), size=FONT, **place, **as_typed())
     for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+        axis.set_major_formatter(number_ticks())
         axis.set_minor_formatter(NullFormatter())
     ax.set_xlim(0.8, max(10, len(counts)) * 1.8)
     ax.set_ylim(min(values[-1], 1) * 0.7, max(10, values[0] * 2.2))

@@ -5,7 +5,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from mrlab.charts import shapes
+from mrlab.charts import records
 from mrlab.charts.axes import (
     FONT,
     check_count,
@@ -26,7 +26,7 @@ MOST_POSTINGS = 6
 
 def postings(result: Any, tokens: int | Sequence[str] = 8, *, ax: Axes | None = None) -> Axes:
     """The posting lists of the tokens given, or of that number of tokens with the longest."""
-    index = shapes.posting_lists(result)
+    index = records.posting_lists(result)
     chosen = _tokens(index, tokens) if index else []
     if not chosen:
         return nothing(ax, tr("Posting lists"), tr("No token was chosen.") if index else "")
@@ -72,7 +72,7 @@ def _tokens(index: dict[str, list[str]], tokens: int | Sequence[str]) -> list[st
         check_count("tokens", tokens)
         return sorted(index, key=lambda token: (-len(index[token]), token))[:tokens]
     chosen = []
-    for wanted in [tokens] if isinstance(tokens, str) else map(shapes.text, tokens):
+    for wanted in [tokens] if isinstance(tokens, str) else map(records.text, tokens):
         found = [token for token in index if token.casefold() == wanted.casefold()]
         if not found:
             raise InputError(tr("The index has no token {token!r}.", token=wanted))

@@ -1,4 +1,4 @@
-"""The heat map of a matrix: any numbers by row and column, where weights are never negative."""
+"""The heat map of a matrix: any numbers by row and column, negative ones too."""
 
 import re
 from collections import Counter
@@ -8,10 +8,19 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
-from matplotlib.ticker import FuncFormatter
 
-from mrlab.charts.axes import FONT, inches, label, name_axes, nothing, number, start
-from mrlab.charts.shapes import Weights, ranked
+from mrlab.charts.axes import (
+    FONT,
+    SLANTED,
+    inches,
+    label,
+    name_axes,
+    nothing,
+    number,
+    number_ticks,
+    start,
+)
+from mrlab.charts.records import Weights, ranked
 from mrlab.errors import InputError
 from mrlab.messages import tr
 from mrlab.trace.views.style import INK, as_typed, text_width
@@ -24,7 +33,7 @@ INDEX = re.compile(r"0|[1-9][0-9]{0,17}")
 
 
 def is_matrix(table: Weights) -> bool:
-    """These can't be the TF-IDF weights of words in documents."""
+    """Whether the table is a general matrix, and not TF-IDF weights of words in documents."""
     values = [value for row in table.values() for value in row.values()]
     columns = {column for row in table.values() for column in row}
     return (
@@ -36,7 +45,7 @@ def is_matrix(table: Weights) -> bool:
 
 
 def rows_and_columns(table: Weights) -> tuple[list[str], list[str]]:
-    """In the order in which to draw them."""
+    """The names of the rows and of the columns, in the order in which to draw them."""
     rows, columns = _totals(table)
     return _in_order(rows), _in_order(columns)
 
@@ -49,7 +58,7 @@ def _totals(table: Weights) -> tuple[Mapping[str, float], Mapping[str, float]]:
 
 
 def _in_order(totals: Mapping[str, float]) -> list[str]:
-    """Names go heaviest first. Indexes count up, also through the empty rows of a sparse matrix."""
+    """Names, heaviest first; or indexes, counting up through a sparse matrix's empty rows too."""
     if not all(map(INDEX.fullmatch, totals)):
         return [name for name, _ in ranked(totals)]
     indexes = sorted(map(int, totals))
@@ -68,7 +77,7 @@ def draw(table: Weights, rows: list[str], columns: list[str], ax: Axes | None) -
     written = max(grid.shape) <= MOST_WRITTEN
     ax = start(ax, _title(table, grid.shape), _size(rows, columns, written))
     mesh = _cells(ax, grid)
-    bar = ax.figure.colorbar(mesh, ax=ax, pad=0.02, format=FuncFormatter(lambda v, _: number(v)))
+    bar = ax.figure.colorbar(mesh, ax=ax, pad=0.02, format=number_ticks())
     bar.set_label(tr("value"), size=FONT, **as_typed())
     if written:
         _write_values(ax, grid, mesh)
@@ -95,7 +104,7 @@ def _size(rows: list[str], columns: list[str], written: bool) -> tuple[float, fl
 
 
 def _cells(ax: Axes, grid: np.ndarray) -> QuadMesh:
-    """With negative values, 0 is white, and equal sizes of either sign are equally dark."""
+    """Draw the cells. With negative values, 0 is white, and both signs are equally dark."""
     largest, signed = np.nanmax(abs(grid)) or 1, np.nanmin(grid) < 0
     scale: dict[str, Any] = {"vmin": -largest if signed else 0, "vmax": largest}
     edges = np.arange(grid.shape[1] + 1) - 0.5, np.arange(grid.shape[0] + 1) - 0.5
@@ -116,11 +125,10 @@ def _write_values(ax: Axes, grid: np.ndarray, mesh: QuadMesh) -> None:
 
 
 def _label_sides(ax: Axes, rows: list[str], columns: list[str]) -> None:
-    slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     for axis, names in ((ax.yaxis, rows), (ax.xaxis, columns)):
         places = range(0, len(names), -(-len(names) // MOST_NAMED))
         labels = [label(names[place], LONGEST_NAME) for place in places]
-        style = slanted if axis is ax.xaxis and inches(labels) > 0.22 else {}
+        style = SLANTED if axis is ax.xaxis and inches(labels) > 0.22 else {}
         axis.set_ticks(places, labels, **style, **as_typed())
     ax.tick_params(length=0)
     ax.set_ylim(len(rows) - 0.5, -0.5)

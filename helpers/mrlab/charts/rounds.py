@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter
 
-from mrlab.charts import shapes
-from mrlab.charts.axes import FONT, label, name_axes, nothing, number, start
+from mrlab.charts import records
+from mrlab.charts.axes import FONT, label, name_axes, nothing, number, number_ticks, start
 from mrlab.errors import InputError
 from mrlab.messages import plural, tr
 from mrlab.result import Result, finished
@@ -50,7 +50,7 @@ def convergence(result: Any, change: Any = None, *, ax: Axes | None = None) -> A
             )
         )
     for value in changes.values():
-        if not shapes.is_number(value):
+        if not records.is_number(value):
             raise InputError(
                 tr("The change in a round is a number, not {value}.", value=excerpt(value))
             )
@@ -105,7 +105,7 @@ def _draw(ax: Axes, changes: dict[int, float], name: str) -> Axes:
     logarithmic = _scale(ax, values)
     ax.set_xlim(0.5, rounds[-1] + 0.5)
     ax.xaxis.set_major_locator(MaxNLocator(12, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-    ax.yaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+    ax.yaxis.set_major_formatter(number_ticks())
     ax.yaxis.set_minor_formatter(NullFormatter())
     place: dict[str, Any] = {"xytext": (7, 5), "textcoords": "offset points"}
     ax.annotate(number(values[-1]), (rounds[-1], values[-1]), size=FONT, **place)
@@ -117,7 +117,10 @@ def _draw(ax: Axes, changes: dict[int, float], name: str) -> Axes:
 
 
 def _scale(ax: Axes, values: list[float]) -> bool:
-    """On a log scale, a change that shrinks by the same factor each round is a straight line."""
+    """Set the y axis, and return whether it is logarithmic.
+
+    On a log scale, a change that shrinks by the same factor each round is a straight line.
+    """
     least = min((value for value in values if value > 0), default=0)
     logarithmic = min(values) >= 0 and max(values) >= LOG_SPAN * least > 0
     if logarithmic and min(values) > 0:

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from mrlab.charts import matrix, shapes
+from mrlab.charts import matrix, records
 from mrlab.charts.axes import (
     FONT,
+    SLANTED,
     bars,
     check_count,
     inches,
@@ -30,14 +31,14 @@ LONGEST_WORD = 320  # points, for a slanted label
 def keywords(result: Any, document: Any = None, n: int = 10, *, ax: Axes | None = None) -> Axes:
     """Bars for the `n` heaviest words of one document, by default the first."""
     check_count("n", n)
-    table = shapes.weights(result)
+    table = records.weights(result)
     if not any(table.values()):
         return nothing(ax, tr("Keywords"))
-    name = shapes.document(table, document)
+    name = records.document(table, document)
     title = tr("Keywords of {document}", document=name)
     if not table[name]:
         return nothing(ax, title, tr("The document has no words."))
-    return bars(ax, title, shapes.ranked(table[name])[:n], tr(WEIGHT), tr("word"))
+    return bars(ax, title, records.ranked(table[name])[:n], tr(WEIGHT), tr("word"))
 
 
 def heat_map(
@@ -47,18 +48,18 @@ def heat_map(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """Documents by words. Give lists, or numbers: the first documents, and telling words.
+    """A heat map of documents by words. Give lists, or how many documents and telling words.
 
     It also draws a matrix keyed by [row, column]: `documents` are its rows, `words` its columns.
     """
-    table = shapes.weights(result)
+    table = records.weights(result)
     if not any(table.values()):
         return nothing(ax, tr("Documents by words"))
     if matrix.is_matrix(table):
         all_rows, all_columns = matrix.rows_and_columns(table)
         rows = _chosen("documents", documents, all_rows)
         return matrix.draw(table, rows, _chosen("words", words, all_columns), ax)
-    rows = [shapes.document(table, name) for name in _chosen("documents", documents, list(table))]
+    rows = [records.document(table, name) for name in _chosen("documents", documents, list(table))]
     columns = _chosen("words", words, _telling_words([table[name] for name in rows]))
     if not (rows and columns):
         return nothing(ax, tr("Documents by words"), tr("No document or no word was chosen."))
@@ -78,9 +79,8 @@ def heat_map(
     ax.set_facecolor("#e9ebef")  # shows where a document lacks the word
     ax.figure.colorbar(mesh, ax=ax, pad=0.02).set_label(tr(WEIGHT), size=FONT, **as_typed())
     label_rows(ax, rows)
-    slanted: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
     ax.set_xticks(
-        range(len(columns)), [label(w, LONGEST_WORD) for w in columns], **slanted, **as_typed()
+        range(len(columns)), [label(w, LONGEST_WORD) for w in columns], **SLANTED, **as_typed()
     )
     ax.set_ylim(len(rows) - 0.5, -0.5)
     ax.spines[:].set_visible(False)
@@ -92,13 +92,13 @@ def _chosen(name: str, choice: int | Sequence[Any], candidates: list[str]) -> li
     if isinstance(choice, int | float):
         check_count(name, choice)
         return candidates[:choice]
-    return [choice] if isinstance(choice, str) else list(map(shapes.text, choice))
+    return [choice] if isinstance(choice, str) else list(map(records.text, choice))
 
 
 def _telling_words(documents: list[dict[str, float]]) -> list[str]:
-    """By turns, a document's best word and a word that many of them share."""
+    """The words in the order to show them: by turns, a document's best and a shared one."""
     best = [
-        term[0] for turn in zip_longest(*map(shapes.ranked, documents)) for term in turn if term
+        term[0] for turn in zip_longest(*map(records.ranked, documents)) for term in turn if term
     ]
     frequency = Counter(best)
     shared = [word for word, count in frequency.most_common() if count > 1]

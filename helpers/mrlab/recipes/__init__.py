@@ -31,6 +31,8 @@ class Sequel(NamedTuple):
 
 @dataclass(frozen=True)
 class Recipe:
+    """A ready-made job, with how it reads its input and tabulates its result."""
+
     job: Path
     table: Table
     layout: Layout | None = None  # None: plain text
@@ -41,7 +43,7 @@ class Recipe:
         return read_table(path, encoding, self.layout) if self.layout else read_text(path, encoding)
 
     def read_result(self, step: FinishedStep) -> list[Text]:
-        """Rows are decoded, so that the quotes of a job's JSON don't become part of its words."""
+        """An earlier result as input. Rows are decoded, so that no JSON quote joins a word."""
         if not self.layout:
             return step.as_inputs()
         if step.is_fetched:
@@ -78,7 +80,7 @@ def _report_lost_titles(weighed: FinishedStep) -> None:
 
 
 def _weigh_terms(counts: FinishedStep) -> Sequel:
-    """A step can't cache an earlier step's output, so TF-IDF needs a second job."""
+    """TF-IDF's second job. It needs one, as a step can't cache an earlier step's output."""
     totals = {name: bytes(counts.output[name]) for name in ("part-00002", "part-00003")}
     return Sequel(JOBS / "tfidf_weights.py", counts.as_inputs()[:2], totals)
 

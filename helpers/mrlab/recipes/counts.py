@@ -22,7 +22,7 @@ COUNT_LINES = LineMessages(
 
 
 def check_counts(files: Sequence[Text]) -> list[Text]:
-    """Files of `word<TAB>count`, with each count in digits alone."""
+    """Check files of `word<TAB>count`, and return them with each count in digits alone."""
     return [_with_plain_counts(tidied(file, WORD_AND_COUNT)) for file in files]
 
 
@@ -45,7 +45,7 @@ def _with_plain_counts(file: RowFile) -> Text:
 
 
 def _refuse_total(file: RowFile, row: InputRow) -> None:
-    """The row's count is the sum of the rows above it, or of those below it."""
+    """Refuse a row whose count is the sum of the others, if it is named like a total."""
     if row.first.lower().rstrip(":： ") in TOTAL_NAMES and not file.is_result:
         raise InputError(
             tr(
@@ -58,7 +58,7 @@ def _refuse_total(file: RowFile, row: InputRow) -> None:
 
 
 def _respelt(data: bytes) -> bytes:
-    """Lines that have been checked."""
+    """Lines that have been checked, with each count in digits alone."""
     lines = []
     for line in io.BytesIO(data):
         word, _, count = (field.strip() for field in line.decode().partition("\t"))
@@ -73,7 +73,7 @@ def _decimal(text: str) -> Decimal:
 
 
 def _spreadsheet_count(row: InputRow) -> int:
-    """Such as 12.0, 12,0 or 1.2E+01."""
+    """A count as a spreadsheet may write it, such as 12.0, 12,0 or 1.2E+01."""
     if GROUPED_NUMBER.fullmatch(row.rest):
         raise InputError(
             tr(

@@ -20,7 +20,7 @@ Shape = tuple[bool, bool]  # of an id: whether it has a digit, and whether it ha
 
 @dataclass
 class Survey:
-    """What the checks need to know of one file. A row is the first of its kind."""
+    """What the checks need to know of one file. Each row here is the first of its kind."""
 
     first: InputRow | None = None
     header: InputRow | None = None
@@ -54,7 +54,7 @@ class Survey:
 
 
 def check_documents(texts: Sequence[Text]) -> list[Text]:
-    """Files of `id<TAB>text`. Of all that they hold, only the ids are kept in memory."""
+    """Check files of `id<TAB>text`, and return them tidied. Only ids are kept in memory."""
     files = [tidied(text, DOCUMENTS) for text in texts]
     ids: set[str] = set()
     for file in files:
@@ -102,7 +102,7 @@ def _check_file(file: RowFile, survey: Survey) -> None:
 
 
 def _check_notes(survey: Survey) -> None:
-    """Any line that is counted as a document changes every weight of TF-IDF."""
+    """Refuse a header, a title or a note among the rows. It would change every TF-IDF weight."""
     if row := survey.header:
         raise InputError(
             tr(

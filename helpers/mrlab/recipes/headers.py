@@ -41,7 +41,7 @@ def named(names: list[str], *kinds: set[str]) -> list[int]:
 
 
 def names_both(first: str, second: str, layout: Layout) -> bool:
-    """A text file's line is a header, with its two names in the order that the recipes read."""
+    """Whether a line's two fields are a header, in the order that the recipes read."""
     return first.lower() in layout.first and second.lower() in layout.second
 
 
@@ -71,7 +71,7 @@ def find_header(rows: Rows) -> int:
 
 
 def _heads_one_column(rows: Rows, number: int) -> bool:
-    """Only an empty row parts such a header from a title."""
+    """Whether a row is a header of one column. An empty row must part it from a title."""
     cells = [cell.lower() for cell in rows[number] if cell]
     return len(cells) == 1 and cells[0] in TEXT_NAMES and not (number and any(rows[number - 1]))
 
@@ -102,5 +102,5 @@ def text_columns(names: list[str]) -> list[int]:
 
 
 def is_pair_of_names(names: list[str]) -> bool:
-    """Not a row of data, such as word,30 or p1,text."""
+    """Whether a row is two names, and not data such as word,30 or p1,text."""
     return len(names) == 2 and not any(map(ID_OR_NUMBER.fullmatch, names))

@@ -22,7 +22,7 @@ NOT_ONE_WORD = re.compile(f'[,，;；、"“”]|[{HAN}] ')  # a list, or fields
 
 
 def checked_options(program: Program) -> dict[str, Any]:
-    """Say now, and plainly, what would otherwise fail in every task."""
+    """A recipe's parsed options. It refuses at once what would fail in every task."""
     file = program.file
     with file.loaded() as module:
         options: dict[str, Any] = vars(
@@ -43,7 +43,7 @@ def checked_options(program: Program) -> dict[str, Any]:
 
 
 def review_dictionary(program: Program) -> None:
-    """jieba ignores some entries in silence. A job of the student's own may have one too."""
+    """Refuse a --user-dict, of any job, with entries that jieba would ignore in silence."""
     for flag, name in pairwise(program.args):
         if flag == "--user-dict" and name in program.side_files:
             entries = dictionary_entries(program.side_files[name].decode("utf-8-sig", "ignore"))
@@ -73,7 +73,7 @@ def _unused_message(name: str, entries: list[str], unused: set[str]) -> str:
 
 
 def review_language(language: str, inputs: Sequence[Input]) -> None:
-    """The wrong tokenizer raises no error: it counts whole phrases as words."""
+    """Refuse input in another language than the tokenizer's, which would count phrases as words."""
     if language == "spaces":
         return
     for file in (each for each in inputs if isinstance(each, Text)):

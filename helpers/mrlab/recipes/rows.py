@@ -42,7 +42,7 @@ class RowFile(NamedTuple):
 
     @property
     def is_result(self) -> bool:
-        """A job wrote it, so it has no header, title or total."""
+        """Whether a job wrote it. If so, it has no header, title or total."""
         return self.text.uri == f"file:///{RESULT}"
 
 
@@ -62,7 +62,7 @@ def tidied(text: Text, layout: Layout) -> RowFile:
 
 
 def _normalised(lines: bytes) -> bytes:
-    """Equal words get equal bytes. Files that were joined may each have had a byte-order mark."""
+    """The lines in NFC, so that equal words get equal bytes, and with no byte-order marks."""
     text = lines.decode().removeprefix("\ufeff").replace("\n\ufeff", "\n")
     return unicodedata.normalize("NFC", text).encode()
 
@@ -75,7 +75,7 @@ def _header(file: Text, layout: Layout) -> bytes | None:
 
 
 def _is_json(file: Text) -> bool:
-    """By default, mrjob writes each key as JSON: in quotes, and with \\u6708 for 月."""
+    """Whether every key is JSON, as mrjob writes it: in quotes, and with \\u6708 for 月."""
     return all(JSON_FIELD.match(line) for line, _ in split_lines(file) if not line.isspace())
 
 

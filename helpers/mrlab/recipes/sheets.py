@@ -27,7 +27,7 @@ def is_table(path: Path) -> bool:
 
 
 def read_cells(path: Path, encoding: str) -> Rows:
-    """Rows of a .csv may differ in length."""
+    """The rows of a table, with each cell stripped. Those of a .csv may differ in length."""
     data = read_bytes(path)
     if unpacked_suffix(path) == ".xlsx":
         rows = _xlsx(path, data)
@@ -46,7 +46,7 @@ def _csv(path: Path, text: str) -> Rows:
 
 @contextmanager
 def _cells_up_to(length: int) -> Iterator[None]:
-    """A cell may hold a whole book, which is more than the csv module expects."""
+    """Raise the csv module's limit on a cell for a while, as one may hold a whole book."""
     before = csv.field_size_limit(min(length + 1, 2**31 - 1))
     try:
         yield
@@ -55,7 +55,7 @@ def _cells_up_to(length: int) -> Iterator[None]:
 
 
 def _separator(lines: list[str]) -> str:
-    """The header, which is no prose, shows it."""
+    """The mark between cells: that which makes a row a header, or else one in the first row."""
     top = list(islice(filter(str.strip, lines), TOP))
     for line in top:
         for mark in SEPARATORS:
@@ -65,7 +65,7 @@ def _separator(lines: list[str]) -> str:
 
 
 def _records(path: Path, lines: list[str], separator: str) -> Iterator[list[str]]:
-    """A stray quote takes the rows below it into its cell, so such cells are checked."""
+    """The rows of a .csv. A cell of several lines is checked, as a stray quote makes one."""
     # The extra line shows up a quote that opens on the last one.
     reader = csv.reader([*lines, "\n"], delimiter=separator, skipinitialspace=True)
     start = width = 0
@@ -108,7 +108,10 @@ def _check_quotes(path: Path, number: int, lines: list[str], separator: str) -> 
 
 
 def _look_like_rows(lines: list[str], separator: str) -> bool:
-    """In prose, a space follows each comma, and no line starts with an id such as p7."""
+    """Whether lines in a quoted cell are really rows.
+
+    In prose, a space follows each comma, and no line starts with an id such as p7.
+    """
     mark = re.escape(separator)
     row = re.compile(rf"{mark}\S|^[A-Za-z_-]*\d+{mark}")
     marked = [row.search(line) for line in lines if line.strip()]
@@ -148,7 +151,7 @@ def _xlsx(path: Path, data: bytes) -> Rows:
 
 
 def _chosen_sheet(path: Path, tables: dict[str, Rows]) -> Rows:
-    """A cover page may come before the sheet that has a header."""
+    """The rows of the one sheet that holds the table. A cover page may come before it."""
     name, *rivals = _sheets_with(is_header, tables) or _sheets_with(has_a_name, tables) or tables
     others = [other for other in tables if other != name]
     # A table may go on in another sheet, with no header.
@@ -186,7 +189,7 @@ def _sheets_with(test: Callable[[list[str]], bool], tables: dict[str, Rows]) -> 
 
 
 def _unescaped(cell: str) -> str:
-    """A workbook spells a carriage return _x000D_, and may spell an emoji as two such codes."""
+    """The cell as it was typed. A workbook has codes such as _x000D_, and two for an emoji."""
     if "_x" not in cell:
         return cell
     from openpyxl.utils.escape import unescape  # type: ignore[import-untyped]

@@ -1,4 +1,4 @@
-"""The recipes read .csv and .xlsx tables: the right columns, as lines of text."""
+"""Read a .csv or .xlsx table for a recipe: the right columns, as lines of text."""
 
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -71,7 +71,7 @@ def read_table(path: Path, encoding: str, layout: Layout) -> InputFile:
 
 
 def _word_and_number(sheet: Sheet) -> list[int]:
-    """A row with no number can't be one of counts, so it is the header whatever its names."""
+    """The columns of words and counts, under a header of any two names that are no numbers."""
     if not is_pair_of_names(sheet.names) or not all(sheet.names):
         return []
     counts = list({0, 1}.intersection(*(numbers(row) for row in sheet.body if all(row))))
@@ -94,7 +94,7 @@ def _no_header(sheet: Sheet) -> InputError:
 
 
 def _check_notes(path: Path, rows: Rows, header: int) -> None:
-    """A spreadsheet that sorts its header with the rows leaves some of them above it."""
+    """Refuse data above the header, which a sort can leave there, and warn of other notes."""
     above = rows[header - 1] if header else []
     below = next(filter(any, rows[header + 1 :]), above)
     if sum(map(bool, above)) > 1 and numbers(above) == numbers(below):
@@ -143,7 +143,7 @@ def _fitted(row: list[str], width: int, path: Path, line: int) -> list[str]:
 
 
 def _as_lines(sheet: Sheet, columns: list[int]) -> InputFile:
-    """A blank line stands for the header, so that line numbers stay those of the user's rows."""
+    """The columns as a text file. Blank lines stand for the header, to keep the line numbers."""
     if unread := [name for column, name in enumerate(sheet.names) if column not in columns]:
         warn(
             plural(

@@ -29,7 +29,7 @@ def _as_json_has_it(value: Any) -> Any:
 
 
 def spellings(key: Any) -> set[str]:
-    """The labels that a user may mean. Typed into a box, every key is a string."""
+    """The labels that a user may mean by a key. Typed into a box, every key is a string."""
     return {show(key), key} if isinstance(key, str) else {show(key)}
 
 
@@ -91,7 +91,7 @@ class Box:
 
 @dataclass
 class Recording:
-    """One step. When a key is watched, it holds and counts that key's records alone."""
+    """The replay of one step. If a key is watched, it holds and counts that key's records alone."""
 
     step: Step
     stages: dict[str, list[Box]]  # those of STAGES that the step has

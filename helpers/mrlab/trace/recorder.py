@@ -20,6 +20,7 @@ MEMO_SIZE = 100_000
 
 
 def share(tasks: int) -> int:
+    """How many rows each of a stage's tasks may keep."""
     return max(1, KEPT // max(1, tasks))
 
 
@@ -54,6 +55,8 @@ class Inbox:
 
 
 class Recorder:
+    """Counts a step's records and keeps the first, or only those of the `watched` keys."""
+
     def __init__(self, step: Step, watched: Collection[str] | None) -> None:
         self.step, self.settings, self.watched = step, read_settings(step), watched
         self.read = _shuffle_reader(step)
@@ -148,7 +151,7 @@ class Recorder:
         return row
 
     def _sent_row(self, task: int, key: bytes, value: bytes) -> Row:
-        """A record that sorts early may have been yielded too late to be kept."""
+        """The row of a shuffled record. It is made anew if the record came too late to be kept."""
         kept = value.row if isinstance(value, Marked) else None
         return kept or Row(*self._decode(key, value), task, raw=(key, value))
 

@@ -21,7 +21,7 @@ from mrlab.trace.recorder import Inbox, Recorder
 
 
 def replay(run: FinishedStep, watched: Collection[str] | None = None) -> Recording:
-    """`watched` holds the labels of the only keys to record."""
+    """Run a step again, and record it. `watched` has the labels of the only keys to record."""
     step, inputs = run.step, [file for file in run.inputs if isinstance(file, Text)]
     if len(inputs) < len(run.inputs):
         raise InputError(
@@ -110,7 +110,7 @@ def _reduced(recorder: Recorder, groups: Box) -> Box:
 
 
 def _linked(box: Box, before: Box) -> Box:
-    """A row comes from the key that its call was given. A hook's row is matched by its own key."""
+    """The box, with each row linked to the rows of its call's key or, from a hook, its own key."""
     by_label = defaultdict(list)
     for row in before.rows:
         by_label[show(row.key)].append(row)
@@ -133,6 +133,6 @@ def _grouped(shuffled: Box, inbox: Inbox) -> Box:
 
 
 def _copied(box: Box) -> Box:
-    """With no reducer to call, the records are the part file."""
+    """The part file of a task with no reducer to call: its records as they are."""
     rows = [row.moved_to(box.task) for row in box.rows]
     return Box(part_name(box.task), box.task, rows, box.total)

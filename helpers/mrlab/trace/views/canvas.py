@@ -29,7 +29,7 @@ class Canvas:
     def text(
         self, at: Point, text: str, size: float, room: float, bold: bool = False, **style: Any
     ) -> None:
-        """`at` is halfway up the letters, so that texts in any script share a baseline."""
+        """Write text, cut to `room`. `at` is halfway up the letters, so all scripts line up."""
         fitted = fit(text, room, lambda part: text_width(part, size, bold))
         style = (
             {"color": INK, "weight": heading_weight() if bold else "normal"} | style | as_typed()
@@ -41,7 +41,7 @@ class Canvas:
         self.ax.add_artist(FancyBboxPatch(at, width, height, boxstyle=shape, **style))
 
     def curve(self, start: Point, end: Point, **style: Any) -> None:
-        """Level at both ends."""
+        """Draw an S-shaped line that is level at both ends."""
         middle = (start[0] + end[0]) / 2
         points = [start, (middle, start[1]), (middle, end[1]), end]
         path = Path(points, [Path.MOVETO, *[Path.CURVE4] * 3])

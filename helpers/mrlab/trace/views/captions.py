@@ -10,14 +10,14 @@ from mrlab.trace.views.sketch import SAMPLE, Sketch
 
 
 def paragraph(sentences: list[str]) -> str:
-    """Chinese has no space between sentences."""
+    """The sentences, joined as the language does it: Chinese puts no space between them."""
     if not sentences:
         return ""
     return reduce(lambda a, b: tr("{sentence} {next}", sentence=a, next=b), sentences)
 
 
 def caveats(recording: Recording, cluster: str | None) -> list[str]:
-    """Where the replay may not be the run."""
+    """Notes on how the replay may differ from the run."""
     notes = []
     if cluster:
         notes.append(tr("This is the simulator's replay of a run on {cluster}.", cluster=cluster))
@@ -55,7 +55,7 @@ def first_rows(recording: Recording, stage: str) -> str:
 
 
 def route(followed: Recording) -> list[str]:
-    """Why a key went to its reducer."""
+    """Sentences that say why a key went to its reducer."""
     if not followed.reducers:
         return [tr("The step is map-only, so each record stays with its map task.")]
     if not followed.hashes:
@@ -86,7 +86,7 @@ def _hashing(followed: Recording, key: str, number: int) -> str:
 
 
 def journey(followed: Recording) -> list[str]:
-    """One key's way, in words."""
+    """Sentences that tell one key's way from the input to the output."""
     sentences = {
         (False, False): deferred("{records}."),
         (True, False): deferred("{records} from {lines}."),

@@ -36,7 +36,7 @@ class Panel(NamedTuple):
 
 
 def draw(panels: list[Panel], contents: table.Table | None = None) -> Figure:
-    """One panel below another, under a table of all the steps if only some have a panel."""
+    """The figure: one panel below another, under a table of all steps if some have no panel."""
     canvas, top = Canvas(), 4.0
     texts = [text_width(note, SMALL + 0.5) for panel in panels for note in panel.notes]
     width = max(420, *texts, *(layout.step_width(panel.sketch) for panel in panels))
@@ -62,7 +62,7 @@ class _Step:
         self.cards: dict[tuple[str, int], Frame] = {}
 
     def draw(self, top: float, width: float) -> float:
-        """Returns where the step ends."""
+        """Draw the step, and return the height at which it ends."""
         columns = self.sketch.columns
         shuffled = any(column.stage == "shuffle" for column in columns)
         sides = [
@@ -91,7 +91,7 @@ class _Step:
         text((centre, top + 17), column.amount, SMALL + 0.5, frame.width, color=GREY, ha="center")
 
     def _column(self, column: Column, frame: Frame, lanes: dict[int, float]) -> None:
-        """A task's cards are centred in its lane, and the lanes are spread over the height."""
+        """Draw a stage's cards, each centred in its task's lane. The lanes share the height."""
         slack = (frame.height - sum(lanes.values()) - CARD_GAP * (len(lanes) - 1)) / len(lanes)
         middles, top = {}, frame.top
         for task, height in lanes.items():
@@ -131,7 +131,7 @@ class _Step:
             text((left + 7, first + LEADING * index), line, FONT, row.right - left - 9)
 
     def _record(self, chip: Chip, more: list[str], colour: str, row: Frame) -> None:
-        """`more` holds the further lines of a value that is wrapped."""
+        """Draw a record's chip. `more` holds the further lines of a value that is wrapped."""
         canvas, fill, first = self.canvas, blend(colour, "white", 0.72), row.top + CHIP / 2
         corner, right = (row.left, row.top), row.right - 5
         canvas.box(corner, row.width, row.height, 4, fc=fill, ec=colour, lw=1, zorder=2.5)
@@ -157,7 +157,7 @@ class _Step:
                     )
 
     def _bands(self) -> None:
-        """All on one scale, and stacked about the middle of each card."""
+        """Draw the bands between cards, all on one scale and stacked about each card's middle."""
         flows = [
             ((before.stage, i), (column.stage, j), records)
             for before, column in pairwise(self.sketch.columns)

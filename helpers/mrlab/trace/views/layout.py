@@ -67,7 +67,7 @@ def gutter(column: Column) -> float:
 
 
 def card_lines(card: Card) -> list[Chip | str]:
-    """Its chips, with a remark above those of a hook, and its note below."""
+    """A card's lines: its chips, with a remark above those of a hook, and its note below."""
     lines: list[Chip | str] = []
     for hook, chips in groupby(card.chips, lambda chip: chip.hook):
         lines += [_remark(hook)] if hook else []
@@ -80,7 +80,7 @@ def _remark(hook: str) -> str:
 
 
 def value_lines(chip: Chip, column: Column) -> list[str]:
-    """The first stands beside the key. The last holds all that is left, and may be cut short."""
+    """A chip's value in lines. The first is beside the key, and the last has all the rest."""
     if not chip.wraps:
         return [chip.value]
     room = column_width(column) - 2 * PAD
@@ -90,7 +90,7 @@ def value_lines(chip: Chip, column: Column) -> list[str]:
 
 
 def _wrap(text: str, room: float, indent: float) -> list[str]:
-    """Break after commas and tabs, so that a field's name stays with its value."""
+    """The text in lines, broken after commas and tabs so that a name stays with its value."""
     lines = [""]
     for piece in re.split(r"(?<=, )|(?<=\t)", text):
         start = indent if len(lines) == 1 else 0

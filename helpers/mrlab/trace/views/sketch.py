@@ -31,7 +31,7 @@ LONG_DECIMAL = re.compile(r"(?<!\d)(0\.00+[1-9]\d\d)\d{4,}|(\d\.\d{3})\d{6,}")
 
 @dataclass
 class Chip:
-    """A row."""
+    """A row as it is drawn: a small coloured box."""
 
     id: int
     key: str
@@ -45,7 +45,7 @@ class Chip:
 
 @dataclass
 class Card:
-    """A task, or the rest of a stage's tasks."""
+    """A task as it is drawn, with its chips; or one card for the rest of a stage's tasks."""
 
     name: str
     tasks: list[int]
@@ -74,7 +74,7 @@ class Sketch:
 def sketch(
     recording: Recording, overview: Sketch | None = None, earlier: Sketch | None = None
 ) -> Sketch:
-    """Keys keep the colours that they have in the sketch of an `earlier` step.
+    """What to draw of a recording. Keys keep their colours from the sketch of an `earlier` step.
 
     For a recording of one key, give the `overview` of all keys: the key keeps its colour there.
     """
@@ -109,7 +109,7 @@ def sketch(
 
 
 def _commonest_first(recording: Recording) -> list[str]:
-    """The keys that get the colours that are easiest to tell apart."""
+    """The keys' labels, commonest first. The first get the most distinct colours."""
     labels = Counter(show(row.key) for row in recording.rows("map"))
     return [label for label, _ in labels.most_common()]
 
@@ -132,7 +132,7 @@ class _Chips:
 
 
 def _label(stage: str, row: Row) -> str:
-    """A reducer's output keeps the colour of its group, whatever key it is written under."""
+    """The label that gives a row its colour. A reducer's output takes that of its group."""
     return row.source if stage == "output" and isinstance(row.source, str) else show(row.key)
 
 
@@ -144,7 +144,7 @@ def _is_record(stage: str, row: Row) -> bool:
 
 
 def _is_json_record(line: str) -> bool:
-    """What an earlier step wrote. A play's stage directions stand in brackets too."""
+    """Whether a line is a JSON record of an earlier step, and not a [stage direction]."""
     value = line.rstrip("\t").rpartition("\t")[2]
     try:
         return value.startswith(("[", "{")) and json.loads(value) is not None

@@ -18,8 +18,9 @@ class Followed(NamedTuple):
 
 
 class StepTrace:
+    """One step of a result. It keeps the colours of `first`, the same step in the first round."""
+
     def __init__(self, job: FinishedJob, index: int, first: "StepTrace | None" = None) -> None:
-        """`first` is the same step in the first round, whose colours this one keeps."""
         self.first = first
         self.run, self.cluster, self.number = job.steps[index], job.cluster, index + 1
         self.job, self._whole_run = self.run.step.program.file.class_name, job
@@ -42,7 +43,7 @@ class StepTrace:
         return sketch(self.recording, earlier=self.first.overview if self.first else None)
 
     def follow(self, key: Any) -> Followed | None:
-        """None if neither the mapper nor the combiner yields the key."""
+        """The replay of one key, or None if neither the mapper nor the combiner yields it."""
         labels = spellings(key)
         found = replay(self.run, labels)
         met = labels & {show(row.key) for row in found.rows("map") + found.rows("combine")}

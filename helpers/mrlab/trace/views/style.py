@@ -29,7 +29,7 @@ PNG_COLOURS = 80
 
 
 def key_colour(number: int) -> str:
-    """Past the palette, each hue lies a golden angle on from the last, so none comes twice."""
+    """The colour of the key with this number. Past the palette, hues step by a golden angle."""
     if number < len(PALETTE):
         return PALETTE[number]
     return to_hex(colorsys.hls_to_rgb(number * 0.381966 % 1, 0.38 + 0.08 * (number % 3), 0.62))
@@ -54,19 +54,19 @@ def as_typed() -> dict[str, Any]:
 
 
 def heading_weight() -> str:
-    """Our Chinese font has no bold, so only the digits and letters of a heading would be bold."""
+    """The font weight of headings. Our Chinese font has no bold, so there it is normal."""
     return "bold" if current_locale() == ENGLISH else "normal"
 
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    """In points."""
+    """The width of a text, in points."""
     font = FontProperties(family=font_families(), size=size, weight="bold" if bold else "normal")
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] if text else 0
 
 
 def one_line(text: str) -> str:
-    """With a mark in place of each character that has no shape."""
+    """The text on one line, with a mark in place of each character that has no shape."""
     spaced = text.replace("\t", " ⇥ ").replace("\n", "↵")
     return "".join(c if c.isprintable() else " " if c.isspace() else "�" for c in spaced)
 
@@ -91,7 +91,7 @@ def png(figure: Figure) -> tuple[bytes, dict[str, int]]:
 
 
 def _with_palette(image: Image.Image) -> Image.Image:
-    """Pillow's own palettes tint flat areas. This one picks colours that the image really has."""
+    """The image in a few colours that it really has. Pillow's own palettes tint flat areas."""
     pixels = np.asarray(image, np.int32) @ np.array([65536, 256, 1], np.int32)
     codes, counts = np.unique(pixels, return_counts=True)
     colours = np.stack([codes >> 16, codes >> 8 & 255, codes & 255], axis=1)

@@ -32,7 +32,7 @@ def width(table: Table) -> float:
 
 
 def draw(canvas: Canvas, table: Table, top: float, room: float) -> float:
-    """Returns where the table ends."""
+    """Draw the table, and return the height at which it ends."""
     canvas.text((MARGIN, top + 17), table.title, FONT + 0.5, room, color=GREY)
     columns, top = _column_widths(table), top + 32
     stripe = sum(columns) + GAP * (len(columns) - 1) + 2 * PAD

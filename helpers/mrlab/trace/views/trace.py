@@ -14,7 +14,7 @@ from mrlab.messages import current_locale, tr
 from mrlab.result.finished import FinishedJob
 from mrlab.trace import frames
 from mrlab.trace.model import STAGES, Recording, Unit, counted, show
-from mrlab.trace.views import captions, contents, flow
+from mrlab.trace.views import captions, flow, step_table
 from mrlab.trace.views.steps import Followed, StepTrace, all_steps, no_such_key
 from mrlab.trace.views.style import png
 
@@ -67,7 +67,7 @@ class Flow:
 
 
 class Trace(Flow):
-    """The data at each stage of a run. docs/trace.md describes it."""
+    """The data at each stage of a run, as a figure, tables and a widget."""
 
     def __init__(self, job: FinishedJob, _steps: list[StepTrace] | None = None) -> None:
         self._job = job
@@ -88,7 +88,7 @@ class Trace(Flow):
             return flow.draw(list(map(_overview, self._steps)))
         first = [step for step in self._steps if step.round == 1] or self._steps[:1]
         panels = list(map(_overview, first[:MOST_PANELS]))
-        return flow.draw(panels, contents.of_run(self._job, self._steps))
+        return flow.draw(panels, step_table.of_run(self._job, self._steps))
 
     @cached_property
     def steps(self) -> list[Trace]:
@@ -154,7 +154,7 @@ class Trace(Flow):
 
 
 def step_traces(trace: Trace) -> list[StepTrace]:
-    """The library's own side of a trace."""
+    """The steps behind a trace, for the library's own use."""
     return trace._steps  # noqa: SLF001
 
 
@@ -165,7 +165,7 @@ def _overview(step: StepTrace) -> flow.Panel:
 
 
 def _draw_key(key: Any, met: list[tuple[StepTrace, Followed]]) -> Figure:
-    table = contents.of_key(key, met) if len(met) > MOST_PANELS else None
+    table = step_table.of_key(key, met) if len(met) > MOST_PANELS else None
     return flow.draw([_one_key(*each) for each in ([met[0], met[-1]] if table else met)], table)
 
 

@@ -1,4 +1,4 @@
-"""Points in clusters, and the clusters' centres."""
+"""The chart of points in clusters, and of the clusters' centres."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from mrlab.charts import shapes
+from mrlab.charts import records
 from mrlab.charts.axes import FONT, label, name_axes, nothing, start
 from mrlab.errors import InputError
 from mrlab.messages import plural, tr
@@ -65,18 +65,18 @@ def _points(points: Any) -> tuple[list[str] | None, np.ndarray]:
         points = np.asarray(points).tolist()
     if isinstance(points, list | tuple) and not (points and _is_named(points[0])):
         return None, _table(points)
-    pairs = shapes.pairs_of(points)
-    return [shapes.text(name) for name, _ in pairs], _table([point for _, point in pairs])
+    pairs = records.pairs_of(points)
+    return [records.text(name) for name, _ in pairs], _table([point for _, point in pairs])
 
 
 def _is_named(row: Any) -> bool:
-    return shapes.is_pair(row) and isinstance(row[1], list | tuple | np.ndarray)
+    return records.is_pair(row) and isinstance(row[1], list | tuple | np.ndarray)
 
 
 def _table(points: Any) -> np.ndarray:
     for point in points:
         is_row = isinstance(point, list | tuple) or np.ndim(point) == 1
-        if not (is_row and len(point) > 1 and all(map(shapes.is_number, point))):
+        if not (is_row and len(point) > 1 and all(map(records.is_number, point))):
             raise InputError(
                 tr(
                     "A point is a list of two or more numbers, with none missing, "
@@ -109,11 +109,11 @@ def _centres(centres: Any, width: int) -> Centres:
 
 
 def _columns(points: Any, columns: Any, width: int) -> tuple[list[int], list[str]]:
-    """Their places in a point, and their names."""
+    """The two columns to draw: their indexes in a point, and their headings."""
     framed = isinstance(points, pd.DataFrame) and points.shape[1] == width
     framed = framed and not _is_named(list(points.iloc[0]))
     names = list(points.columns) if framed else [f"coordinate {n}" for n in range(width)]
-    if not (shapes.is_pair(columns) and all(c in [*names, *range(width)] for c in columns)):
+    if not (records.is_pair(columns) and all(c in [*names, *range(width)] for c in columns)):
         raise InputError(
             tr(
                 "columns is two numbers from 0 to {last}, or two names of a DataFrame's "
@@ -128,7 +128,7 @@ def _columns(points: Any, columns: Any, width: int) -> tuple[list[int], list[str
 
 
 def _nearest(table: np.ndarray, centres: Centres) -> list[str]:
-    """By all the coordinates, as k-means does, and not only by the two that are drawn."""
+    """Each point's nearest centre by all its coordinates, as in k-means, not only those drawn."""
     if not centres:
         return [""] * len(table)
     names = list(centres)
@@ -167,7 +167,7 @@ def _draw_centre(ax: Axes, path: np.ndarray, number: int) -> None:
 
 
 def _legend(ax: Axes) -> None:
-    """Beside the data, where it covers no point."""
+    """Put the legend beside the data, where it covers no point."""
     marks = {str(line.get_label()): line for line in reversed(ax.lines)}
     handles = [*ax.collections, *marks.values()]
     legend = ax.legend(

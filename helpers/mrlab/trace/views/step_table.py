@@ -1,4 +1,4 @@
-"""A run of many steps, with a row of a table for each step in place of a panel."""
+"""The table that sums up a run of many steps, with a row for each step in place of a panel."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ RECORDS = {
 
 
 def of_run(job: FinishedJob, steps: list[StepTrace]) -> Table:
-    """From the run's own counters, so it needs no replay."""
+    """The table of each step's counts. They come from the counters, so it needs no replay."""
     name, stop = steps[-1].job, None
     title = plural(len(steps), "{job}: {count} step", "{job}: {count} steps", job=name)
     if isinstance(job, FinishedRounds):
@@ -48,6 +48,7 @@ def _counts(step: StepTrace, own: list[tuple[str, str]]) -> list[int]:
 
 
 def of_key(key: Any, met: list[tuple[StepTrace, Followed]]) -> Table:
+    """The table of one key's records in each step that has it."""
     places = _places([step for step, _ in met])
     rows = [
         [*map(str, place), f"{found.recording.total('map'):,}", _output(found.recording)]
@@ -68,7 +69,7 @@ def _output(followed: Recording) -> str:
 
 
 def _places(steps: list[StepTrace]) -> dict[str, list[int]]:
-    """The first columns. Where each round is one step, one number says both."""
+    """The table's first columns: the round, the step, or both if they differ."""
     rounds, numbers = [step.round for step in steps if step.round], [step.number for step in steps]
     if not rounds:
         return {tr("Step"): numbers}

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from mrlab.charts import shapes
-from mrlab.charts.shapes import is_number, is_pair, is_term, text
+from mrlab.charts import records
+from mrlab.charts.records import is_number, is_pair, is_term, text
 from mrlab.errors import InputError
 from mrlab.messages import deferred, tr
 from mrlab.task.failure import excerpt
@@ -20,7 +20,7 @@ class Graph(NamedTuple):
 
 
 def read_graph(result: Any, sizes: Any, directed: bool) -> Graph:
-    pairs = shapes.pairs_of(result)
+    pairs = records.pairs_of(result)
     edges: Edges = defaultdict(int)
     for key, value in pairs:
         for source, target, weight in _edges(key, value):
@@ -42,7 +42,7 @@ def read_graph(result: Any, sizes: Any, directed: bool) -> Graph:
 
 
 def _undirected(edges: Edges) -> Edges:
-    """An edge that is listed from both its ends is one edge."""
+    """The edges without direction. One that is listed from both its ends counts once."""
     return {
         (min(a, b), max(a, b)): max(weight, edges.get((b, a), 0))
         for (a, b), weight in edges.items()
@@ -56,7 +56,7 @@ def _edges(key: Any, value: Any) -> Iterator[tuple[Any, Any, float]]:
     elif is_number(value):
         source, links = key[0], [(key[1], value)]
     if links is None:
-        shapes.refuse(tr(SHAPES), (key, value))
+        records.refuse(tr(SHAPES), (key, value))
     for target, weight in links:
         if weight < 0:
             raise InputError(
@@ -90,14 +90,14 @@ def _values(pairs: list[tuple[Any, Any]], sizes: Any) -> dict[str, float]:
     if isinstance(sizes, str | int):
         values = {text(node): _field(record, sizes) for node, record in pairs}
     else:
-        values = dict(shapes.counts(sizes))
+        values = dict(records.counts(sizes))
     if (least := min(values.values(), default=0)) < 0:
         raise InputError(tr("A node's size is 0 or more, but one is {size}.", size=least))
     return values
 
 
 def _field(record: Any, field: str | int) -> float:
-    """None, such as the distance of a node that was never reached, gives the smallest size."""
+    """A record's number in `field`. None, as for a node that was never reached, gives 0."""
     try:
         value = record[field]
     except (LookupError, TypeError):

@@ -1,4 +1,4 @@
-"""A TF-IDF weight taken apart into its two factors."""
+"""The chart of TF against IDF, the two factors of a word's weight."""
 
 import math
 from collections import Counter, defaultdict
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from mrlab.charts import shapes
+from mrlab.charts import records
 from mrlab.charts.axes import FONT, check_count, label, legend_above, name_axes, nothing, start
 from mrlab.messages import tr
 from mrlab.recipes import WEIGHTS
@@ -20,10 +20,10 @@ Points = dict[tuple[float, float], list[str]]  # the words at each (TF, IDF)
 def tf_idf(result: Any, document: Any = None, n: int = 10, *, ax: Axes | None = None) -> Axes:
     """The words of one document, or of all, by TF and IDF. Up to `n` points are named."""
     check_count("n", n)
-    table = shapes.weights(result)
+    table = records.weights(result)
     if not any(table.values()):
         return nothing(ax, tr("TF against IDF"))
-    names = list(table) if document is None else [shapes.document(table, document)]
+    names = list(table) if document is None else [records.document(table, document)]
     title, points = _title(names), _points(result, table, names)
     if not points:
         return nothing(ax, title, tr("Every weight is 0, so TF can't be worked out from it."))
@@ -44,7 +44,7 @@ def _title(names: list[str]) -> str:
     return tr("TF against IDF in {total:,} documents", total=len(names))
 
 
-def _points(result: Any, table: shapes.Weights, names: list[str]) -> Points:
+def _points(result: Any, table: records.Weights, names: list[str]) -> Points:
     frequency = Counter(word for terms in table.values() for word in terms)
     documents, shares = _counted(result) or (len(table), {})
     points = defaultdict(set)
@@ -58,7 +58,7 @@ def _points(result: Any, table: shapes.Weights, names: list[str]) -> Points:
 
 
 def _counted(result: Any) -> tuple[int, dict[tuple[str, str], float]] | None:
-    """The recipe's first job counted the documents, even empty ones, and each word in them."""
+    """The number of documents and each word's TF, if the recipe's first job counted them."""
     if not (isinstance(result, Result) and finished(result).table is WEIGHTS):
         return None
     *pairs, (_, documents) = result.steps[0].pairs
@@ -75,7 +75,7 @@ def _equal_weights(ax: Axes, heaviest: float, right: float) -> None:
 
 
 def _name_points(ax: Axes, points: Points, n: int, right: float, top: float) -> None:
-    """Those furthest right first, and only where the name covers no other point or name."""
+    """Label up to `n` points, furthest right first, where a name covers no other point or name."""
     places = np.array(list(points)) / (right, top)
     named: list[Any] = []
     for (point, words), place in sorted(

@@ -7,9 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 
-from mrlab.charts import placing, shapes
+from mrlab.charts import graph_layout, records
 from mrlab.charts.axes import FONT, check_count, label, nothing, number, start
-from mrlab.charts.edges import Edges, read_graph
+from mrlab.charts.graph_data import Edges, read_graph
+from mrlab.charts.graph_layout import Room
 from mrlab.errors import InputError
 from mrlab.messages import plural, tr
 from mrlab.trace.views.style import BLUE, GREY, INK, as_typed, blend, text_width
@@ -23,7 +24,7 @@ BEND = 0.1  # keeps apart the two edges between a pair of nodes
 class Node(NamedTuple):
     place: tuple[float, float]
     radius: float
-    room: placing.Room
+    room: Room
 
 
 def graph(
@@ -44,7 +45,7 @@ def graph(
     whole = read_graph(result, sizes, directed)
     if not whole.sizes:
         return nothing(ax, tr("Graph"))
-    values = dict(shapes.ranked(whole.sizes)[:n])
+    values = dict(records.ranked(whole.sizes)[:n])
     among = {(a, b): w for (a, b), w in whole.edges.items() if a in values and b in values}
     edges = dict(sorted(among.items(), key=lambda edge: (-edge[1], edge[0]))[:MOST_EDGES])
     ax = start(ax, _title(len(values), len(whole.sizes)), _figure_size(list(values)))
@@ -78,7 +79,7 @@ def _title(shown: int, total: int) -> str:
 
 
 def _figure_size(names: list[str]) -> tuple[float, float]:
-    """In inches. Nodes and their names cover no more than about a third of the figure."""
+    """The figure's size in inches, so that nodes and names cover about a third of it at most."""
     covered = sum(2 * _room(name, 0).side * 36 for name in names) / 72**2
     width = max(4.5 + 0.75 * math.sqrt(len(names)), 2 * math.sqrt(covered))
     return width, 0.72 * width
@@ -105,7 +106,7 @@ def _caption(ax: Axes, values: dict[str, float], name: str, drawn: int, edges: i
 
 
 def _placed(ax: Axes, values: dict[str, float], edges: Edges, seed: int) -> dict[str, Node]:
-    """One unit of the axes becomes one point, the unit in which names are measured."""
+    """Each node's place and radius. It scales the axes to points, in which names are measured."""
     figure = ax.get_figure(root=True)
     assert figure is not None
     figure.draw_without_rendering()  # settles the size of the axes
@@ -115,7 +116,8 @@ def _placed(ax: Axes, values: dict[str, float], edges: Edges, seed: int) -> dict
     scale = largest / math.sqrt(max(values.values()) or 1)
     radii = [max(SMALLEST, scale * math.sqrt(value)) for value in values.values()]
     rooms = list(map(_room, values, radii))
-    places = placing.settle(placing.springs(list(values), edges, seed), rooms, width, height)
+    wishes = graph_layout.springs(list(values), edges, seed)
+    places = graph_layout.settle(wishes, rooms, width, height)
     if places is None:
         raise InputError(
             tr(
@@ -127,9 +129,9 @@ def _placed(ax: Axes, values: dict[str, float], edges: Edges, seed: int) -> dict
     return dict(zip(values, map(Node, map(tuple, places), radii, rooms), strict=True))
 
 
-def _room(name: str, radius: float) -> placing.Room:
+def _room(name: str, radius: float) -> Room:
     half = text_width(label(name, LONGEST_NAME), NAME_SIZE) / 2
-    return placing.Room(max(radius, half) + SPACE, radius + SPACE, radius + NAME_SIZE + 4 + SPACE)
+    return Room(max(radius, half) + SPACE, radius + SPACE, radius + NAME_SIZE + 4 + SPACE)
 
 
 def _draw_edges(ax: Axes, nodes: dict[str, Node], edges: Edges, directed: bool) -> None:

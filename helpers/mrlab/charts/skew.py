@@ -1,9 +1,17 @@
-"""How evenly the shuffle divided the work."""
+"""The chart of skew: how evenly the shuffle divided the records among the reducers."""
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
-from mrlab.charts.axes import FONT, label, legend_above, name_axes, nothing, number, start
+from mrlab.charts.axes import (
+    FONT,
+    label,
+    legend_above,
+    name_axes,
+    nothing,
+    number_ticks,
+    start,
+)
 from mrlab.errors import InputError
 from mrlab.messages import tr
 from mrlab.result import Result, finished
@@ -46,7 +54,7 @@ def reducer_skew(result: Result, step: int | None = None, *, ax: Axes | None = N
         ax.set_yticks(reducers)
     ax.set(xlim=(0, max(loads) * 1.5), ylim=(len(loads) - 0.4, -0.6))
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: number(value)))
+    ax.xaxis.set_major_formatter(number_ticks())
     legend_above(ax)
     name_axes(ax, _measure(recording, finished(result).cluster), tr("reducer"))
     return ax

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mrlab.charts.edges import Edges
+from mrlab.charts.graph_data import Edges
 
 GRID = 4  # points between the places that are tried
 
@@ -42,7 +42,7 @@ def _stretched(places: np.ndarray) -> np.ndarray:
 
 
 def settle(wishes: np.ndarray, rooms: list[Room], width: float, height: float) -> np.ndarray | None:
-    """Each node in turn takes the free place nearest to its wish. None if one finds no place."""
+    """For each node in turn, the free place nearest to its wish. None if one finds no place."""
     x, y = (axis.ravel() for axis in np.mgrid[0:width:GRID, 0:height:GRID])
     places: list[tuple[float, float]] = []
     for (across, up), room in zip(wishes, rooms, strict=True):

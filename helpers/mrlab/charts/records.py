@@ -26,7 +26,7 @@ def ranked(values: Mapping[str, float]) -> list[tuple[str, float]]:
 
 
 def counts(result: Any) -> list[tuple[str, float]]:
-    """From (word, count), or (count, word) as a sorting step leaves it. Highest first."""
+    """(word, total), highest first, from (word, count) or a sorting step's (count, word)."""
     pairs = pairs_of(result)
     if not all(is_number(value) for _, value in pairs):
         if not all(is_number(key) and isinstance(value, str) for key, value in pairs):
@@ -39,7 +39,7 @@ def counts(result: Any) -> list[tuple[str, float]]:
 
 
 def weights(result: Any) -> Weights:
-    """From (id, {word: weight}), (id, [(word, weight), ...]) or ((id, word), weight)."""
+    """The weights, from (id, {word: weight}), (id, [(word, weight)]) or ((id, word), weight)."""
     table: Weights = defaultdict(dict)
     for key, value in pairs_of(result):
         doc, terms = (key[0], [(key[1], value)]) if is_pair(key) else (key, value)
@@ -53,7 +53,7 @@ def weights(result: Any) -> Weights:
 
 
 def document(table: Weights, wanted: Any) -> str:
-    """The id as the table spells it. None means the first."""
+    """A document's id as the table spells it. None means the first."""
     name = next(iter(table)) if wanted is None else text(wanted)
     if name not in table:
         some = tr(", ").join(map(repr, list(table)[:3]))
@@ -68,7 +68,7 @@ def document(table: Weights, wanted: Any) -> str:
 
 
 def posting_lists(result: Any) -> dict[str, list[str]]:
-    """From (token, [posting, ...]), where a posting is an id, or starts with one."""
+    """Each token's postings as text, from (token, [posting, ...]). A posting starts with an id."""
     lists: dict[str, list[str]] = defaultdict(list)
     for token, postings in pairs_of(result):
         if not isinstance(postings, list | tuple | dict):
@@ -78,7 +78,7 @@ def posting_lists(result: Any) -> dict[str, list[str]]:
 
 
 def _posting(posting: Any) -> str:
-    """Its id, and its title if it has one."""
+    """A posting as text: its id, and its title if it has one."""
     if not isinstance(posting, list | tuple) or not posting:
         return text(posting)
     return " ".join(
@@ -87,6 +87,7 @@ def _posting(posting: Any) -> str:
 
 
 def pairs_of(result: Any) -> list[tuple[Any, Any]]:
+    """The (key, value) pairs of a result, a dict, a DataFrame or a list."""
     if isinstance(result, StepResult):
         return result.pairs
     if isinstance(result, Mapping | pd.Series):
@@ -114,6 +115,7 @@ def is_pair(value: Any) -> bool:
 
 
 def is_term(value: Any) -> bool:
+    """Whether a value is (name, number)."""
     return is_pair(value) and is_number(value[1])
 
 
