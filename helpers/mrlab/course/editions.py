@@ -61,7 +61,7 @@ def read_lab(
             cell.source = _job_cell(cell, lab)
         text = answer.starter if answer else _translated(cell, translate)
         _refuse_traps(replace(cell, source=text), lab)
-        kept = {key: cell.metadata[key] for key in ("tags", "jupyter") if key in cell.metadata}
+        kept = {key: value for key, value in cell.metadata.items() if key in ("tags", "jupyter")}
         if "alt" in cell.metadata:
             kept["alt"] = translate(cell.metadata["alt"])
         yield replace(cell, source=text, metadata=kept), answer
@@ -136,7 +136,7 @@ def notebook_of(cells: Sequence["Cell | NotebookNode"]) -> "NotebookNode":
 
 def notebook_json(cells: Sequence["Cell | NotebookNode"]) -> dict[str, Any]:
     """A notebook of these cells, as its file holds it."""
-    unrun = {"code": {"execution_count": None, "outputs": []}}
+    unrun: dict[str, Any] = {"code": {"execution_count": None, "outputs": []}}
     entries = [
         {"cell_type": cell.cell_type, "metadata": cell.metadata, **unrun.get(cell.cell_type, {})}
         | {"source": cell.source.splitlines(keepends=True)}

@@ -293,7 +293,7 @@ def _node_of(code: CodeType, tree: ast.Module) -> ast.FunctionDef | ast.Lambda:
     found: list[ast.FunctionDef | ast.Lambda] = []
     for node in ast.walk(tree):  # from the outside in
         if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            top = min(each.lineno for each in [node, *node.decorator_list])
+            top = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             found += [node] * (top == code.co_firstlineno)
         elif isinstance(node, ast.Lambda) and code.co_name == "<lambda>":
             body = node.body

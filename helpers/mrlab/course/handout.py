@@ -152,8 +152,10 @@ def _write_translations(lab: Lab, copy: HandedOutLab) -> None:
         asked.append(passage)
         return passage
 
-    for each in [*copy.cells.values(), *copy.exercises.values()]:
-        each.translated(note)
+    for cell in copy.cells.values():
+        cell.translated(note)
+    for exercise in copy.exercises.values():
+        exercise.translated(note)
     for locale in set(LOCALES) - {ENGLISH}:
         known, catalogue = read_passages(lab.folder / f"{locale}.po"), Catalog(charset="utf-8")
         for passage in filter(known.get, asked):

@@ -1,4 +1,4 @@
-"""`mrlab pack`: gather the labs, the packages, the corpora and the jars, with their install script."""
+"""`mrlab pack`: gather the labs, packages, corpora and jars, with their install script."""
 
 import json
 import os
