@@ -9,11 +9,12 @@ from copies import added, text
 from mrlab.course.editions import name_cells
 from mrlab.course.updating.merge import Cell, merge
 
+WORDS = ["map", "reduce", "key", "value", "sort", "split", "line", "task", "part", "job"]
 BLANK = "*Your answer*"
 
 
 def prose(dice):
-    return " ".join(dice.choices("map reduce key value sort split line task part job".split(), k=9))
+    return " ".join(dice.choices(WORDS, k=9))
 
 
 def section(dice, number):

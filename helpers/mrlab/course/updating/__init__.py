@@ -71,7 +71,7 @@ def update_copy(folder: Path, source: Path | None, force: bool) -> tuple[Plan, P
 def read_copy(folder: Path) -> Copy:
     paths = [path for path in sorted(folder.glob("[!.]*.ipynb")) if path.is_file()]
     data = {path.name: found for path in paths if (found := read_file(path)) is not None}
-    notebooks = {name: found for name in data if (found := read_notebook(data[name]))}
+    notebooks = {name: book for name in data if (book := read_notebook(data[name]))}
     record = read_file(folder / RECORD) if folder.is_dir() else None
     return Copy(
         folder, None if record is None else checked_edition(record, folder), data, notebooks

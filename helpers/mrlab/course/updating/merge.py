@@ -48,8 +48,8 @@ class Cell:
         return found[1] if found else None
 
     def likeness(self, other: "Cell") -> float:
-        words = [re.findall(r"[a-zA-Z]+|\S", cell.text) for cell in (self, other)]
-        return SequenceMatcher(None, *words).ratio() if self.kind == other.kind else 0
+        ours, theirs = (re.findall(r"[a-zA-Z]+|\S", cell.text) for cell in (self, other))
+        return SequenceMatcher(None, ours, theirs).ratio() if self.kind == other.kind else 0
 
 
 @dataclass
@@ -179,7 +179,11 @@ def _anchor(
     answers: Collection[int],
     merged: Merged,
 ) -> dict[int, list[Cell]]:
-    """The cells that stay, by the index of the lesson cell that they go at or below."""
+    """The cells that stay, by the index of the lesson cell that they go at or below.
+
+    It adds to `places` the edited cells that only their text identifies, and notes in `merged`
+    what is dropped or in conflict.
+    """
     below: dict[int, list[Cell]] = defaultdict(list)
     free, place = set(range(len(lesson))) - set(places.values()), -1
     tasks = {j - 1 for j in places.values() if j in answers}
