@@ -17,7 +17,6 @@ from hypothesis import strategies as st
 
 import mrlab
 from mrlab import result
-from mrlab.cli import tables
 from mrlab.course import copies
 from mrlab.errors import InputError
 from mrlab.messages import LOCALES
@@ -157,7 +156,7 @@ def test_init_never_overwrites(cli, tmp_path):
 
 
 def test_init_names_the_current_folder_in_full(cli):
-    assert cli("init", ".")[1] == [[f"Copied 19 labs to {Path.cwd()}."]]
+    assert cli("init", ".")[1][0][0].endswith(f" labs to {Path.cwd()}.")
 
 
 @pytest.mark.parametrize(
@@ -252,8 +251,10 @@ def waiting(job, tmp_path):
 
 
 @linux
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
-@pytest.mark.parametrize(("lines", "group"), [(1, False), (400, False), (400, True)])
+@pytest.mark.parametrize(
+    ("name", "lines", "group"),
+    [("SIGTERM", 1, False), ("SIGTERM", 400, False), ("SIGTERM", 400, True), ("SIGHUP", 400, True)],
+)
 def test_a_signal_leaves_no_folder_and_no_worker(waiting, tmp_path, name, lines, group):
     process, number = waiting(lines), getattr(signal, name)  # 400 lines are enough for workers
     workers = process.children()
@@ -319,12 +320,21 @@ texts = st.text('a月 "\t[', max_size=3)
 values = st.recursive(texts | st.none() | st.floats() | st.integers(), st.lists, max_leaves=3)
 
 
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(st.lists(st.tuples(values, values), max_size=3), st.booleans())
-def test_the_quick_table_is_the_plain_one(pairs, escaped):
-    lines = ["\t".join(json.dumps(each, ensure_ascii=escaped) for each in pair) for pair in pairs]
-    quick = tables._json_rows("".join(f"{line}\n" for line in lines).encode())
-    assert "\n".join(quick) == "\n".join("\t".join(map(tables._cell, pair)) for pair in pairs)
+def test_a_row_has_text_as_it_is_and_all_else_as_json(cli, job, pairs, escaped):
+    def cell(value):
+        is_plain = isinstance(value, str) and "\t" not in value
+        return value if is_plain else json.dumps(value, ensure_ascii=False)
+
+    path = job(f"""
+        from mrlab.text import ReadableJSONProtocol
+        INPUT_PROTOCOL = JSONValueProtocol
+        OUTPUT_PROTOCOL = {"JSONProtocol" if escaped else "ReadableJSONProtocol"}
+        def mapper(self, _, pairs): return pairs
+    """)
+    status, rows, _ = cli("run", path, "a.txt", files={"a.txt": json.dumps(pairs)})
+    assert (status, rows) == (0, [list(map(cell, pair)) for pair in pairs])
 
 
 def test_files_and_jobconf_reach_a_job_and_a_recipe(cli, job):

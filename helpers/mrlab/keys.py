@@ -28,7 +28,7 @@ def by_first_item(reducers: int) -> dict[str, object]:
 
 
 def is_by_first_item(conf: dict[str, str]) -> bool:
-    """These settings are those of by_first_item, for several reducers."""
+    """Whether these settings are those of by_first_item, for several reducers."""
     reducers = int(conf["mapreduce.job.reduces"])
     wanted = by_first_item(reducers).items()
     return reducers > 1 and all(conf.get(name) == str(value) for name, value in wanted)

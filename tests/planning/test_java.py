@@ -20,7 +20,6 @@ from mrlab.planning.javafile import JavaFile, read_java
 from mrlab.planning.request import Request
 from mrlab.result import Result
 from mrlab.result.finished import FinishedJob, FinishedStep
-from mrlab.result.rows import _double
 from mrlab.runner import find_job
 from systems import WINDOWS
 
@@ -187,8 +186,9 @@ def test_the_first_row_that_differs_is_shown(twin, pairs, data, first, second):
 
 
 @given(st.floats(allow_nan=False, allow_infinity=False))
-def test_no_two_numbers_become_one_text(number):
-    assert float(_double(number)) == number
+def test_no_two_numbers_become_one_text(twin, number):
+    verdict = mrlab.compare(twin([(None, number)]), java_result(b"other\n"))
+    assert float(repr(verdict).splitlines()[1].split()[-1].strip("'")) == number
 
 
 @pytest.mark.parametrize("data", [b"SEQ\x06\x19org.apache", b"\x1f\x8b\x08"])

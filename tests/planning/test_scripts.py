@@ -151,6 +151,7 @@ def test_a_fault_gets_a_clear_message_and_leaves_no_process(name):
 def test_endless_output_is_stopped(stream, said, monkeypatch):
     Path("m.py").write_text(f"import sys\nwhile True: sys.{stream}.write('y\\n' * 1000)")
     monkeypatch.setattr(command, "MOST_LOG", 10_000)
+    monkeypatch.setattr(command, "MOST_RECORDS", 10_000)
     with pytest.raises(JobError, match=said):
         run(mrlab.streaming("m.py"))
 

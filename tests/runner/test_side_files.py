@@ -52,3 +52,18 @@ def test_bad_values_are_explained(job, files, message):
     for call in (mrlab.run, mrlab.audit):
         with pytest.raises(InputError, match=message):
             call(job(ECHO), mrlab.lines("x"), files=files)
+
+
+def test_a_job_that_mentions_hdfs_is_loaded_no_more_often(job, capsys):
+    def loads(comment):
+        mrlab.run(job(f"print('loaded', file=sys.stderr)  # {comment}\n{ECHO}"), mrlab.lines([]))
+        return capsys.readouterr().err.count("loaded")
+
+    assert loads("hdfs://") == loads("") > 0
+
+
+@pytest.mark.parametrize("call", [mrlab.run, mrlab.audit])
+def test_only_hadoop_reads_one_in_hdfs(job, call):
+    for options in ({"files": {"side.txt": "hdfs:///a"}}, {"args": ["--files", "hdfs:///a#b"]}):
+        with pytest.raises(InputError, match="can't read hdfs:// side files"):
+            call(job(ECHO), mrlab.lines("x"), **options)

@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import subprocess
 import sys
 from functools import partial
@@ -49,11 +50,14 @@ def test_a_long_line_is_refused_by_number():
 
 @given(st.lists(st.integers(0, 7)))
 def test_the_first_long_line_is_found(lengths):
-    data = mrlab.lines(["x" * length for length in lengths]).data
-    expected = next((number for number, n in enumerate(lengths, 1) if n > 5), None)
+    lines, found = mrlab.lines(["x" * length for length in lengths]), None
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "LONGEST_LINE", 5)
-        assert limits._first_long_line(data) == expected
+        try:
+            mrlab.run("wordcount", lines)
+        except InputError as error:
+            found = int(re.search(r"line (\d+) is longer", str(error))[1])
+    assert found == next((number for number, n in enumerate(lengths, 1) if n > 5), None)
 
 
 ENDLESS = "\n    while True: yield 'a', {}\n"
@@ -123,27 +127,27 @@ def test_a_job_is_stopped_before_memory_runs_out(job, tmp_path, body):
     assert int(done.stdout) * 1024 < limit
 
 
-STOPPED_THREE_TIMES = """
+STOP_EACH = """
 import sys, mrlab, psutil
 errors = []  # a notebook keeps its last one
-for _ in range(3):
+for job in sys.argv[1:]:
     try:
-        mrlab.run(sys.argv[1], mrlab.lines("cat"))
+        mrlab.run(job, mrlab.lines("cat"))
     except mrlab.MrlabError as error:
         errors.append(error)
-print(len(errors), psutil.Process().memory_info().rss)
+        print(psutil.Process().memory_info().rss)
 print(mrlab.run("wordcount", mrlab.lines("a a")).pairs)
 """
 
 
-@pytest.mark.parametrize("keeper", ["self.kept", "kept"])
-def test_a_stopped_job_gives_its_memory_back(job, keeper):
-    body = f"kept = []\ndef mapper(self, _, x):\n kept = []\n while 1: {keeper}.append(x * 99_999)"
-    words = [sys.executable, "-c", STOPPED_THREE_TIMES, job(body)]
+def test_a_stopped_job_gives_its_memory_back(job):
+    body = "kept = []\ndef mapper(self, _, x):\n kept = []\n while 1: {}.append(x * 99_999)"
+    jobs = [job(body.format("self.kept"), "a.py"), job(body.format("kept"), "b.py")]
+    words = [sys.executable, "-c", STOP_EACH, *jobs, jobs[0]]
     environment = os.environ | {"MEM_LIMIT": str(600 * 10**6)}
-    stopped, memory, *rest = subprocess.check_output(words, env=environment, text=True).split()
-    assert (stopped, "".join(rest)) == ("3", "[('a',2)]")
-    assert int(memory) < 150 * 10**6
+    *memory, pairs = subprocess.check_output(words, env=environment, text=True).splitlines()
+    assert (len(memory), pairs) == (3, "[('a', 2)]")
+    assert max(map(int, memory)) < 150 * 10**6
 
 
 @pytest.fixture

@@ -210,10 +210,9 @@ def test_the_phases_by_hand_agree_with_a_job(job):
         mrlab.map_phase(lambda line: [line], ["ab"])
 
 
-@given(st.lists(st.lists(st.sampled_from([b"a", b"ab", b"b"]))), st.booleans())
-def test_merging_takes_the_least_first_key_each_time(keys, in_order):
+@given(st.lists(st.lists(st.sampled_from([b"a", b"ab", b"b"]))))
+def test_merging_takes_the_least_first_key_each_time(keys):
     runs = [[(key, [number]) for key in run] for number, run in enumerate(keys)]
-    runs = [sorted(run) for run in runs] if in_order else runs
     merged, expected = merge(runs, byte_comparator), []
     while any(runs):
         expected.append(min(filter(None, runs), key=lambda run: run[0][0]).pop(0))

@@ -69,7 +69,7 @@ def _joined(rows: Iterable[Any]) -> Iterator[str]:
 
 
 def _json_rows(part: bytes) -> Iterator[str]:
-    """The same rows, many at a time. JSON with no escape in it need only lose a text's quotes."""
+    """The rows of JSON lines, many at a time. With no escapes, a text only loses its quotes."""
     stream = io.BytesIO(part)
     while lines := stream.read(2**10) + stream.readline():
         if b"\\" in lines or not holds_pairs(lines):
@@ -80,7 +80,7 @@ def _json_rows(part: bytes) -> Iterator[str]:
 
 
 def _cell(value: Any) -> str:
-    """Text as it is. What is not text, or would break the row, is written as JSON."""
+    """A value in a row: text as it is, and JSON for all else or for text that breaks the row."""
     if isinstance(value, str) and not ("\t" in value or "\n" in value or "\r" in value):
         return value
     return "".join(_pieces(value, 0))

@@ -5,7 +5,6 @@ import json
 import tarfile
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -54,16 +53,9 @@ def job_archive(steps: list[Step], inputs: dict[str, Text], outputs: list[str]) 
 
 
 def packages_archive(program: Program) -> bytes:
-    """mrjob, and jieba if the job may use it. Scripts run in a Python that sees neither."""
-    may_segment = bool(program.file.imports & {"jieba", "mrlab"})
-    return _packages(with_jieba=may_segment and not program.is_scripts)
-
-
-@cache
-def _packages(with_jieba: bool) -> bytes:
-    """An archive that workers unpack, since jieba can't read its dictionaries from a zip file."""
+    """mrjob, and jieba if the job may use it. Workers unpack it: jieba can't run from a zip."""
     folders = {"mrjob": "lib", "standard-distutils": "shims", "standard-pipes": "shims"}
-    if with_jieba:
+    if program.file.imports & {"jieba", "mrlab"} and not program.is_scripts:
         folders["jieba"] = "lib"
     return _archive(
         {f"{folders[name]}/{path}": data for name in folders for path, data in _installed(name)}

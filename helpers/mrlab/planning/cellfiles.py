@@ -63,7 +63,10 @@ def write_source(path: Path, source: str) -> str:
 
 @contextmanager
 def edits_kept(path: Path, text: str, appends: bool, fingerprints: Path) -> Iterator[None]:
-    """For a block that writes `text` to `path`. `fingerprints` is a folder of empty files."""
+    """Keep a copy of an edited file before the block writes `text` to it.
+
+    `fingerprints` has an empty file for each text that a cell has written, named by its digest.
+    """
     is_edited = path.is_file() and not (fingerprints / _digest(path.read_bytes())).exists()
     if is_edited and not appends:
         _keep(path, text)

@@ -44,6 +44,6 @@ def plan_java(
 
 
 def read_line(line: bytes) -> tuple[str, str | None]:
-    """A line of TextOutputFormat. It keeps no types, so "007" stays text, and so does "7"."""
+    """The key and value in a line of TextOutputFormat. Both stay text, since it keeps no types."""
     key, tab, value = line.decode().partition("\t")
     return key, value if tab else None

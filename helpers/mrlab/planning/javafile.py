@@ -33,7 +33,7 @@ class JavaClass(NamedTuple):
 
 @dataclass(frozen=True)
 class JavaFile(JobFile):
-    """Only an outline is read here, with no Java. Finding the errors is the compiler's job."""
+    """A .java file. Only its outline is read here, and the compiler finds its errors."""
 
     @cached_property
     def code(self) -> str:
@@ -63,7 +63,7 @@ class JavaFile(JobFile):
 
     @property
     def main_class(self) -> str | None:
-        """With its package. Of several, the class that gives the file its name."""
+        """The full name of the class with a main. Of several, the one that names the file."""
         names = [each.name for each in self.classes if each.has_main]
         names.sort(key=lambda name: name != self.class_name)
         return ".".join([*self.package, names[0]]) if names else None
@@ -80,14 +80,14 @@ class JavaFile(JobFile):
         return list(files.values())
 
     def used_files(self) -> list[Path]:
-        """Those named after a class that it mentions and does not define."""
+        """The files that are named after a class that it mentions and does not define."""
         own = {each.name.rpartition("$")[2] for each in self.classes}
         names = set(re.findall(r"[\w$]+", self.code)) - own
         nearby = (path for folder in self._folders() for path in sorted(folder.glob("*.java")))
         return [path for path in nearby if path.stem in names]
 
     def _folders(self) -> list[Path]:
-        """Its own and, where folders follow packages, those of the packages that it mentions."""
+        """Its own folder, and those of the packages that it mentions."""
         root = self.path.parent
         for part in reversed(self.package):
             root = root.parent if root.name == part else root
@@ -95,7 +95,7 @@ class JavaFile(JobFile):
         return [self.path.parent, *(folder for name in names for folder in _packages(root, name))]
 
     def loaded(self, folder: Path | None = None) -> NoReturn:
-        """Whatever would run the job in this process comes here."""
+        """Refuse to load. All that would run the job in this process calls this."""
         raise NotModelledError(
             tr(
                 "{file} is Java, and Java needs Hadoop: the simulator and the audit can't run it. "

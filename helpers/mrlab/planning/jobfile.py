@@ -1,4 +1,4 @@
-"""A job is a source file, run again for each task, so no state passes between tasks."""
+"""A job's source file. It is run again for each task, so no state passes between tasks."""
 
 from __future__ import annotations
 
@@ -115,17 +115,17 @@ def _runs_itself(source: str, path: str) -> bool:
 
 
 class _Reached(BaseException):
-    """The file has come to the start of its job."""
+    """Raised when the file comes to the start of its job."""
 
 
 def _run_to_start(script: Script, module: ModuleType, args: list[str]) -> Any:
-    """Returns the class that the file starts, if any."""
+    """Run the file until it starts a job, and return that job's class, if any."""
 
     def stop(job_class: Any) -> NoReturn:
         raise _Reached(job_class)
 
     def stop_with(job: Any) -> NoReturn:
-        """The file has made the job itself, and may have given it a JOBCONF or the like."""
+        """Stop at a job that the file made itself, and keep a JOBCONF that it was given."""
         own = {name: value for name, value in vars(job).items() if name.isupper()}
         kind = type(job)
         stop(type(kind.__name__, (kind,), own | {"__module__": kind.__module__}) if own else kind)
@@ -149,7 +149,7 @@ def _run_to_start(script: Script, module: ModuleType, args: list[str]) -> Any:
 
 
 def with_args(file: JobFile, args: Sequence[str]) -> JobFile:
-    """A `__main__` block may choose its settings, and even its class, by the arguments."""
+    """The file with its arguments, by which a `__main__` block may choose settings or a class."""
     if not (args and file.script.runs_itself):
         return file
     file = replace(file, args=tuple(args))
@@ -231,7 +231,7 @@ def with_job_class(file: JobFile, was_imported: bool = False) -> JobFile:
 
 
 def _check_not_a_script(file: JobFile, tree: ast.Module) -> None:
-    """Before the file is run, since a script would wait for its input."""
+    """Refuse a plain script before it is run, since it would wait for its input."""
     nodes = list(ast.walk(tree))
     if any(isinstance(node, ast.ClassDef) and node.bases for node in nodes):
         return
@@ -247,7 +247,7 @@ def _check_not_a_script(file: JobFile, tree: ast.Module) -> None:
 
 
 def _check_guard(file: JobFile, tree: ast.Module) -> None:
-    """An unguarded `Job.run()` or `mrlab.run(...)` would start the job again in each task."""
+    """Refuse an unguarded `Job.run()` or `mrlab.run(...)`, which each task would call again."""
     runners = {node.name for node in tree.body if isinstance(node, ast.ClassDef)} | {"mrlab"}
     calls = {f"{name}.run" for name in runners}
     for statement in tree.body:

@@ -15,7 +15,7 @@ CHANGERS = {"add", "append", "clear", "extend", "update"}
 
 
 def runs_itself(tree: ast.Module) -> bool:
-    """The file starts a job, with run() or execute()."""
+    """Whether the file starts a job, with run() or execute()."""
     nodes = _reached(tree)
     with_arguments = {n.func for n in nodes if isinstance(n, ast.Call) and (n.args or n.keywords)}
     starts = [
@@ -44,6 +44,7 @@ def _reached(tree: ast.Module) -> list[ast.AST]:
 
 
 def driver_calls(tree: ast.Module) -> list[ast.Call]:
+    """The calls that submit a job."""
     nodes = list(ast.walk(tree))
     ours = {f"mrlab.{name}" for name in OUR_DRIVERS}
     for node in nodes:
@@ -105,7 +106,7 @@ def _read_by(table: symtable.SymbolTable, classes: set[str]) -> set[str]:
 
 
 def _globals(table: symtable.SymbolTable, name: str) -> set[str]:
-    """Those that the class or function of this name uses."""
+    """The globals that the class or function of this name uses."""
     scopes = [scope for scope in table.get_children() if scope.get_name() == name]
     for scope in scopes:
         scopes += scope.get_children()

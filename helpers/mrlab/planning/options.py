@@ -1,4 +1,4 @@
-"""A job's command-line options, read by the job's own parser."""
+"""A job's own options, the words in `args`, as the job's parser reads them."""
 
 import re
 from collections.abc import Sequence
@@ -47,7 +47,7 @@ def parse(job_class: Any, args: Sequence[str]) -> Any:
 
 
 def _misplaced(error: ValueError) -> str | None:
-    """In the terminal, our own options stand among the job's. In Python they don't."""
+    """Advice for an option of mrlab that stands in `args`, if that caused the error."""
     unknown = re.escape(tr("unrecognized arguments: %s").partition("%s")[0])
     ours = "|".join(flag.removeprefix("--") for flag in with_flags())
     if found := re.search(rf"{unknown}(?:.* )?--({ours})(?![\w-])", str(error)):
@@ -94,6 +94,7 @@ def for_tasks(job: Any, side_files: SideFiles) -> list[str]:
 
 
 def _not_taken(dest: str, flag: str, values: list[str]) -> str:
+    """The message for an option that mrlab does not take."""
     if dest == "runner" and values[0] in ("inline", "local"):
         return tr(
             "{flag} chooses one of mrjob's own runners. Leave it out: mrlab runs a job in its "
@@ -127,12 +128,12 @@ def _not_taken(dest: str, flag: str, values: list[str]) -> str:
 
 @cache
 def mrjobs_defaults() -> dict[str, Any]:
-    """The options that every job has."""
+    """The options that every job has, with their defaults."""
     return {name: value for name, value in vars(MRJob([]).options).items() if name != "args"}
 
 
 def shares_an_option(job: Any) -> bool:
-    """Its tasks take one of those, as after pass_arg_through."""
+    """Whether its tasks take one of mrjob's own options, as after pass_arg_through."""
     return not mrjobs_defaults().keys().isdisjoint(adapter.task_options(job))
 
 

@@ -1,4 +1,4 @@
-"""All that an engine needs to run a job. Both engines get the same plan."""
+"""A job's plan: its steps, with all that an engine needs. Both engines get the same one."""
 
 import re
 import shlex
@@ -14,10 +14,10 @@ from mrlab.host.jsontext import loads
 from mrlab.keys import KEY_FIELD_PARTITIONER, RANGE_PARTITIONER, is_by_first_item
 from mrlab.messages import tr
 from mrlab.planning import options
-from mrlab.planning.filters import filter_words
 from mrlab.planning.jobconf import check_classes, settings, whole_number
 from mrlab.planning.jobfile import JobFile, with_args
 from mrlab.planning.phases import Phase
+from mrlab.planning.prefilters import filter_words
 from mrlab.planning.request import Request
 from mrlab.planning.scripts import Scripts
 from mrlab.planning.sidefiles import Download, SideFile, SideFiles, clean_scripts
@@ -82,13 +82,13 @@ class Step:
 
     @property
     def samples_ranges(self) -> bool:
-        """It asks for a total order, and brings no split points of its own."""
+        """Whether it asks for a total order, and brings no split points of its own."""
         by_ranges = self.conf.get("mapred.partitioner.class") == RANGE_PARTITIONER
         return by_ranges and self.reducers > 1 and SPLIT_POINTS not in self.conf
 
     @property
     def reads_whole_files(self) -> bool:
-        """Its mapper is mrjob's mapper_raw."""
+        """Whether its mapper is mrjob's mapper_raw."""
         return bool(self.description.get("input_manifest"))
 
     @cached_property
@@ -113,12 +113,12 @@ class Step:
         )
 
     def is_function(self, phase: Phase) -> bool:
-        """The job's own Python code does this phase."""
+        """Whether the job's own Python code does this phase."""
         return bool(self.description.get(phase, {}).get("type") == "script")
 
     @property
     def java_classes(self) -> dict[Phase, str]:
-        """Streaming takes the name of a Java class in place of a command."""
+        """The Java classes that it names in place of commands, as Streaming allows."""
         named = {phase: self.description.get(phase, {}).get("command") for phase in Phase}
         return {phase: name for phase, name in named.items() if name and phase not in self.commands}
 
@@ -169,7 +169,11 @@ def _check(step: Step, job: Any) -> None:
 
 
 def _with_doubts(steps: list[Step]) -> list[Step]:
-    """SORT_VALUES holds for all steps. If one of them keeps the order, it is meant for that one."""
+    """The steps, with a `doubt` on each whose combiner undoes SORT_VALUES.
+
+    SORT_VALUES holds for all steps. If one keeps the order, it is meant for that one, and the
+    others get only a warning.
+    """
     reducing = [step for step in steps if step.has(Phase.REDUCER)]
     undone = [step for step in reducing if _undoes_sort(step)]
     doubts = {}
@@ -194,12 +198,13 @@ def _with_doubts(steps: list[Step]) -> list[Step]:
 
 
 def _undoes_sort(step: Step) -> bool:
-    """Hadoop cuts a combiner's lines as a reducer's, which takes the value out of the key."""
+    """Whether its combiner takes the value out of the key: its lines are cut as a reducer's."""
     fields = step.conf.get("stream.num.reduce.output.key.fields", "1")
     return step.has(Phase.COMBINER) and fields == "1"
 
 
 def _reader(protocol: Any, description: dict[str, Any]) -> Any:
+    """The function that decodes a line of the step's output."""
     is_json = type(protocol) in (StandardJSONProtocol, ReadableJSONProtocol)
     read = read_json if is_json else protocol.read
     last = description.get(Phase.REDUCER) or description.get(Phase.MAPPER, {})
@@ -207,13 +212,13 @@ def _reader(protocol: Any, description: dict[str, Any]) -> Any:
 
 
 def read_json(line: bytes) -> tuple[Any, Any]:
-    """As the JSON protocols do, and faster."""
+    """A line's key and value, as the JSON protocols read them, and faster."""
     key, value = line.split(b"\t", 1)
     return loads(key), loads(value)
 
 
 def _read_or_text(read: Callable[[bytes], Any], line: bytes) -> Any:
-    """A command knows nothing of the job's protocol."""
+    """A line's pair, or else its text, since a command knows nothing of the job's protocol."""
     try:
         return read(line)
     except ValueError:

@@ -59,7 +59,7 @@ def scripts_job(
     cmdenv: Mapping[str, Any],
     **attributes: object,
 ) -> type:
-    """`attributes` are further ones of MRJob's, such as PARTITIONER."""
+    """The job of `streaming`. `attributes` are further ones of MRJob's, such as PARTITIONER."""
     reducer, settings = commands["reducer"], _as_text("jobconf", jobconf)
     given = {phase: text for phase, text in commands.items() if phase == "mapper" or text}
     if str(reducer).lower() == "aggregate":  # Hadoop takes it in any letter case
@@ -82,6 +82,7 @@ def scripts_job(
 
 
 def split_words(phase: str, command: object) -> list[str]:
+    """A command's words, cut as Hadoop cuts them."""
     if not isinstance(command, str) or not command.strip(" '\""):
         raise InputError(
             tr(
@@ -128,7 +129,7 @@ def _absolute(paths: Paths) -> list[str]:
 
 
 class Scripts(MRJob):
-    """It looks for its files again at each run, since a notebook may write them at any time."""
+    """A job of commands. It finds its files at each run, since a cell may write them later."""
 
     OUTPUT_PROTOCOL = TextProtocol
     FOLDER: str
@@ -168,11 +169,11 @@ class Scripts(MRJob):
                 _check_typing(script, *helpers)
                 for path in helpers if name else [script, *helpers]:
                     other = self.listed.get(path.name) or found.setdefault(path.name, path)
-                    _check_alike(path, other)
+                    _check_same_file(path, other)
         return found
 
     def _in_a_task(self, word: str) -> str:
-        """A file that the user did not send stands alone in the task's working folder."""
+        """The word as a task needs it. A file that was not listed has only its name there."""
         return self._sent_as(word) or (PurePath(word).name if self._own(word) else word)
 
     def _sent_as(self, word: str) -> str | None:
@@ -198,7 +199,7 @@ def _check_typing(*paths: Path) -> None:
             check_punctuation(path.name, path.read_bytes())
 
 
-def _check_alike(path: Path, other: Path) -> None:
+def _check_same_file(path: Path, other: Path) -> None:
     if path != other and not (other.exists() and filecmp.cmp(path, other, shallow=False)):
         raise InputError(
             tr(

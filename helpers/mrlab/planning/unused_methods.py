@@ -1,4 +1,4 @@
-"""Methods that mrjob will never call. It says nothing of them, and the job gives another answer."""
+"""Find a job's methods that mrjob will never call, such as a misspelt `reducer`."""
 
 import ast
 import difflib
@@ -42,7 +42,7 @@ def check_names(job: type, sources: Iterable[str | bytes]) -> None:
 
 
 def _unused(job: type, used: set[str]) -> Iterator[tuple[str, str, str]]:
-    """The sentence that says so, the name, and mrjob's name for it."""
+    """For each unused name: the sentence that says so, the name, and mrjob's name for it."""
     own = {
         name: value
         for kind in reversed(job.__mro__)
@@ -62,6 +62,7 @@ def _unused(job: type, used: set[str]) -> Iterator[tuple[str, str, str]]:
 
 
 def _meant(name: str, value: object) -> str | None:
+    """The name of mrjob's that this one is close to."""
     # A leading _ is how people switch a method off.
     if name.startswith("_"):
         return None
@@ -72,7 +73,7 @@ def _meant(name: str, value: object) -> str | None:
 
 
 def _names_read(tree: ast.Module) -> set[str]:
-    """Those that may mean a class's own: not `map(...)` in a method, nor `functools.reduce`."""
+    """The names that may mean a class's own: not `map(...)`, nor `functools.reduce`."""
     nodes = list(ast.walk(tree))
     modules = {each.asname or each.name for each in nodes if isinstance(each, ast.alias)}
     modules &= {"functools", "itertools", "np", "numpy"}

@@ -1,4 +1,4 @@
-"""What a run returns. Teachers' case files import `Result` and `FRAMEWORK` from here."""
+"""What a run returns."""
 
 from __future__ import annotations
 

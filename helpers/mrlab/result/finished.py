@@ -50,7 +50,7 @@ class FinishedStep:
 
     @property
     def is_fetched(self) -> bool:
-        """All its output is in memory."""
+        """Whether all its output is in memory."""
         return all(map(is_fetched, self.output.values()))
 
     @property
@@ -82,7 +82,7 @@ class FinishedStep:
             return [self._read(name, line) for name, data in files for line in data.splitlines()]
 
     def _read_text(self, part: str, data: bytes) -> Pairs:
-        """Only a line feed ends a row, so that no two outputs read as the same rows."""
+        """A Java job's pairs. Only a line feed ends a row, so no two outputs read the same."""
         with suppress(UnicodeDecodeError):
             if not SEQUENCE_FILE.match(data):
                 lines = io.BytesIO(data)
@@ -98,7 +98,7 @@ class FinishedStep:
 
     @contextmanager
     def _with_job_classes(self) -> Iterator[None]:
-        """pickle looks for a class in the job's module, which a later job has since replaced."""
+        """Load the job again if pickle may need its classes. A later job has replaced them."""
         file, protocol = self.step.program.file, getattr(self.step.read_output, "__self__", None)
         if isinstance(protocol, PickleProtocol | PickleValueProtocol) or "pickle" in file.imports:
             with silence(), file.blamed(), file.loaded():
@@ -160,7 +160,7 @@ class FinishedJob:
 
     @property
     def engine_name(self) -> str:
-        """Programs compare it, so it is the same in every locale."""
+        """Where the job ran. Programs compare this, so it is the same in every locale."""
         return self.cluster or "the simulator"
 
     @property

@@ -32,7 +32,7 @@ def _field(value: Any) -> str:
 
 
 def _double(number: float) -> str:
-    """Double.toString gives the same digits as Python, but turns to 1.0E7 and 1.0E-4 sooner."""
+    """The number as Double.toString writes it: Python's digits, but 1.0E7 and 1.0E-4."""
     if number == 0 or 1e-3 <= abs(number) < 1e7:
         return repr(number)
     digits, exponent = f"{Decimal(repr(number)).normalize():E}".split("E")

@@ -28,7 +28,7 @@ class StoredPart:
         return b"".join(self.read())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A pickled result outlives its folder on the cluster."""
+        """Pickle the bytes, since a pickled result outlives its folder on the cluster."""
         return StoredPart, (self.place, self.size, bytes(self))
 
 

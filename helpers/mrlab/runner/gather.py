@@ -36,6 +36,8 @@ IN_MEMORY = 16 * MB  # of an input that may be streamed
 
 
 class Reading(Enum):
+    """How input files are read."""
+
     LIMITED = auto()  # into memory, if it is within the simulator's limits
     WHOLE = auto()  # into memory, however large
     STREAMED = auto()

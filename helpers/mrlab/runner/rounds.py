@@ -22,7 +22,7 @@ HADOOP_GROUPS = (
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FinishedRounds(FinishedJob):
-    """`steps` holds the steps of all the rounds, in order."""
+    """A finished iteration. `steps` holds the steps of all its rounds, in order."""
 
     rounds: list[FinishedJob]
     counter: CounterName | None  # the one that was to stop the iteration
@@ -65,7 +65,7 @@ def uncached(done: FinishedJob) -> Result:
 
 
 def check_test(name: str, test: Any) -> None:
-    """Before any round has taken time: it names a counter, or it takes two results."""
+    """Refuse a test that neither names a counter nor takes two results."""
     if isinstance(test, tuple | list) and [type(part) for part in test] == [str, str]:
         return
     try:
@@ -81,7 +81,7 @@ def check_test(name: str, test: Any) -> None:
 
 
 def count(done: FinishedJob, counter: CounterName) -> int:
-    """Over all the steps of a round. A counter that no task reported is 0."""
+    """A counter's sum over the steps of a round. It is 0 if no task reported it."""
     group, name = counter
     return sum(step.counters.get(group, {}).get(name, 0) for step in done.steps)
 
@@ -92,5 +92,5 @@ def counter_names(done: FinishedJob) -> list[CounterName]:
 
 
 def own_counters(done: FinishedJob) -> list[CounterName]:
-    """Those that the job's own code reported."""
+    """The names of the counters that the job's own code reported."""
     return [name for name in counter_names(done) if name[0].strip() not in HADOOP_GROUPS]

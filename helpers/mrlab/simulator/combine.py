@@ -5,15 +5,15 @@ from typing import Any
 
 from mrlab.planning.phases import Phase
 from mrlab.simulator.runtime.context import Context
+from mrlab.simulator.runtime.dispatch import run_task
 from mrlab.simulator.runtime.task import Task
-from mrlab.simulator.runtime.tasks import run_task
 from mrlab.simulator.sizes import size_of
 from mrlab.simulator.sort import Run, count_records
 from mrlab.simulator.splits import Split
 
 
 def combine(context: Context, split: Split, share: Run) -> Run:
-    """The output is neither sorted nor partitioned again."""
+    """A share after its combiner, if any. It is neither sorted nor partitioned again."""
     counters, before = context.counters, size_of(share)
     counters.add("Map output bytes", before.serialized)
     counters.add("Combine input records", 0)

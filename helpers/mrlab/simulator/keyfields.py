@@ -13,7 +13,7 @@ GLOBAL_FLAGS = {"-n", "-r", "-nr"}  # Hadoop ignores any other word, even -rn
 
 @dataclass(frozen=True)
 class KeyField:
-    """Fields and characters count from 1, and a character is a byte. 0 means to the end."""
+    """One -k option. Fields and bytes count from 1, and 0 means to the end."""
 
     first_field: int = 1
     first_char: int = 1

@@ -1,4 +1,4 @@
-"""The simulator keeps everything in memory, so it refuses an input that belongs on a cluster."""
+"""The largest input and line that the simulator takes. It keeps everything in memory."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,7 +14,7 @@ USE_HADOOP = deferred('Run it with engine="hadoop".')
 
 
 def check_size(files: Iterable[Path | Text]) -> None:
-    """Before any file is read into memory."""
+    """Refuse an input that is too large, before any of it is read into memory."""
     room = LARGEST_INPUT
     for file in files:
         room -= unpacked_size(file, room) if isinstance(file, Path) else file.size
@@ -46,7 +46,7 @@ def check_lines(files: Iterable[InputFile]) -> None:
 
 
 def _first_long_line(data: bytes) -> int | None:
-    """Leap from line end to line end, as far each time as the limit allows."""
+    """The number of the first line that is too long. The search leaps as far as the limit."""
     start = 0
     while len(data) - start > LONGEST_LINE:
         end = data.rfind(b"\n", start, start + LONGEST_LINE + 1)

@@ -10,8 +10,8 @@ from mrlab.inputs.headers import with_header_hint
 from mrlab.planning.phases import Phase
 from mrlab.simulator.output import write_part
 from mrlab.simulator.runtime.context import Context
+from mrlab.simulator.runtime.dispatch import run_task
 from mrlab.simulator.runtime.task import Task
-from mrlab.simulator.runtime.tasks import run_task
 from mrlab.simulator.splits import Split
 from mrlab.simulator.streaming import Groups
 
@@ -22,7 +22,7 @@ def map_lines(context: Context, split: Split) -> Groups:
 
 
 def map_only(context: Context, split: Split) -> bytes:
-    """With no reducers, nothing is sorted or combined: the records are the part file."""
+    """The part file of a step with no reducers: the mapper's records, not sorted or combined."""
     return context.schedule.attempt(Phase.MAPPER, split, partial(_map_to_part, context, split))
 
 

@@ -10,7 +10,7 @@ from mrlab.simulator.streaming import Record
 
 
 def write_part(records: Iterable[Record], settings: Settings) -> bytes:
-    """Key, separator, value. So a line that had no tab gains one at its end."""
+    """A line for each record: key, separator, value. So a line that had no tab gains one."""
     part, separator = io.BytesIO(), settings.part_separator
     part.writelines(map(add, map(separator.join, records), repeat(b"\n")))
     return part.getvalue()

@@ -23,6 +23,7 @@ LINES_FOR_A_REDUCER = 1000
 
 
 def with_split_points(step: Step, inputs: Sequence[Input]) -> Step:
+    """The step, with split points from a sample of its input if it needs them."""
     if not step.samples_ranges:
         return step
     files = [each for each in inputs if isinstance(each, Text)]
@@ -40,7 +41,7 @@ def with_split_points(step: Step, inputs: Sequence[Input]) -> Step:
 
 
 def _sample(files: list[Text], size: int) -> list[InputFile]:
-    """Each line has the same chance, and the same lines are taken in every run."""
+    """About `size` lines. Each has the same chance, and every run takes the same ones."""
     total = sum(block.count(b"\n") for file in files for block in blocks(file.open()))
     dice = random.Random(0)
     chosen = (dice.random() * total < size for _ in range(total))
@@ -68,7 +69,7 @@ def _keys(step: Step, files: list[InputFile]) -> dict[bytes, int]:
 
 
 def split_points(counts: dict[bytes, int], reducers: int) -> tuple[bytes, ...]:
-    """Hadoop wants one fewer than there are reducers, and no two the same."""
+    """The first key of each reducer but the first. Hadoop wants no two the same."""
     keys = sorted(counts) or [b""]
     so_far = list(accumulate(counts.get(key, 1) for key in keys))
     points: list[bytes] = []

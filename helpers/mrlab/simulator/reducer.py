@@ -7,8 +7,8 @@ from typing import Any
 from mrlab.planning.phases import Phase
 from mrlab.simulator.output import write_part
 from mrlab.simulator.runtime.context import Context
+from mrlab.simulator.runtime.dispatch import run_task
 from mrlab.simulator.runtime.task import Task
-from mrlab.simulator.runtime.tasks import run_task
 from mrlab.simulator.settings import Settings
 from mrlab.simulator.sort import Run, count_records
 
@@ -38,5 +38,5 @@ def _reduce(context: Context, number: int, run: Run) -> bytes:
 
 
 def identity(run: Run, settings: Settings) -> bytes:
-    """What Hadoop does when a step asks for reducers and has no reducer."""
+    """The records unchanged: the part file of a step that asks for reducers and has none."""
     return write_part(((key, value) for key, values in run for value in values), settings)

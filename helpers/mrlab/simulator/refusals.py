@@ -1,4 +1,4 @@
-"""What the simulator does not model it refuses by name: ignoring it could change the result."""
+"""Refuse a setting or feature that the simulator does not model: it could change the result."""
 
 import difflib
 import re
@@ -82,7 +82,7 @@ OFFSETS = deferred(
 
 
 class Unmodelled(Enum):
-    """Each value is the sentence that says so."""
+    """The kinds of thing that are not modelled. Each value is the message for it."""
 
     STEP_TYPE = deferred("The simulator does not model a {name} step ({step}).")
     FEATURE = deferred("The simulator does not model {name} ({step}).")

@@ -15,7 +15,7 @@ Combiner = Callable[[Run], Run]
 
 
 class Schedule:
-    """A right job gives the same answer under any subclass."""
+    """Hadoop's usual choices. A right job gives the same answer under any subclass."""
 
     in_background = False  # if so, tasks stay in this process, and show no progress
 

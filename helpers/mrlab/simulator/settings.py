@@ -1,4 +1,4 @@
-"""The Hadoop settings that the simulator models. docs/simulator.md lists them."""
+"""The Hadoop settings that the simulator models."""
 
 from dataclasses import dataclass
 
@@ -112,7 +112,7 @@ def _comparator(step: Step) -> Comparator:
 
 
 def _key_only(step: Step, reduces: int) -> bool:
-    """Modelled only where the lines go straight to a part file."""
+    """Whether a part file gets only keys. That is modelled where lines go straight to it."""
     allowed = {
         "stream.map.output": reduces == 0,
         "stream.reduce.output": reduces > 0

@@ -28,5 +28,5 @@ def size_of(run: Run) -> Size:
 
 
 def _with_length(length: int) -> int:
-    """A length up to 127 takes one byte. A longer one takes its own bytes, and one more."""
+    """A field's size with its length in front: one byte up to 127, and more above that."""
     return length + (1 if length < 128 else 1 + (length.bit_length() + 7) // 8)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import chain
 from operator import itemgetter
 from typing import Any, TypeVar
 
@@ -23,15 +22,12 @@ ENDINGS = b'"]}),'  # what follows a number in a JSON key. Hadoop stops reading 
 
 
 def sort(groups: dict[bytes, Values], comparator: Comparator) -> list[tuple[bytes, Values]]:
-    keys = sorted(groups, key=None if comparator is byte_comparator else comparator)
+    keys = sorted(groups, key=comparator)
     return list(zip(keys, map(groups.__getitem__, keys), strict=True))
 
 
 def merge(runs: list[Run], comparator: Comparator) -> Run:
-    """Like Hadoop, trust each run to be sorted: a combiner that changes keys breaks this."""
-    by_bytes = itemgetter(0)
-    if comparator is byte_comparator and all(run == sorted(run, key=by_bytes) for run in runs):
-        return sorted(chain(*runs), key=by_bytes)  # the same order, but faster
+    """One run from several. As in Hadoop, each is trusted to be sorted, even after a combiner."""
     return list(heapq.merge(*runs, key=lambda group: comparator(group[0])))
 
 
@@ -80,7 +76,7 @@ def _rank(field: KeyField, key: bytes, separator: bytes) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class _Spelling:
-    """Of a number with an ending. It is compared only with that of an equal number."""
+    """The text of a number with an ending. It is compared only with that of an equal number."""
 
     text: bytes
 

@@ -26,7 +26,7 @@ class Split:
         return chain.from_iterable(map(bytes.splitlines, self.chunks()))
 
     def chunks(self) -> Iterator[bytes]:
-        """Those lines with their ends, many at a time."""
+        """The split's lines with their ends, many at a time."""
         start, end = self._first_byte(), self._end()
         while start < end:
             stop = min(self._next_line(start + CHUNK), end)

@@ -1,4 +1,4 @@
-"""Hadoop Streaming talks to a task in lines. Here pairs become lines, and lines records."""
+"""Pairs as lines, and lines as records, since Hadoop Streaming talks to a task in lines."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -74,6 +74,6 @@ class Codec:
 
 
 def calls(pairs: Iterable[Pair]) -> Iterator[tuple[Any, Iterator[Any]]]:
-    """One for each stretch of equal keys. As in mrjob, the decoded keys are compared."""
+    """A key and its values for each stretch of equal keys. As in mrjob, they are decoded first."""
     for key, stretch in groupby(pairs, itemgetter(0)):
         yield key, (value for _, value in stretch)

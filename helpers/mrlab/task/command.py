@@ -191,8 +191,7 @@ def _text(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
     def check(chunk: bytes) -> None:
         text = decoder.decode(chunk, final=not chunk)
-        plain = text.isascii() and "\0" not in text  # as most output is, and quick to see
-        if found := not plain and re.search("[\0\udc80-\udcff]", text):
+        if found := re.search("[\0\udc80-\udcff]", text):
             number = text.count("\n", 0, found.start())
             line = excerpt(text.split("\n")[number].encode(errors="surrogateescape"))
             raise CommandError(tr(NOT_TEXT, number=lines + number + 1, line=line))

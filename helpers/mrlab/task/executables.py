@@ -44,7 +44,7 @@ def command_environment(own: dict[str, str]) -> dict[str, str]:
 
 
 def command_line(words: list[str], environment: dict[str, str]) -> list[str]:
-    """As Hadoop does, look in the working folder first, and then along PATH."""
+    """The words to start. As on Hadoop, a program is sought in the folder, and then along PATH."""
     name, *arguments = words
     if Path(name).is_absolute() or not Path(name).is_file():
         if _is_plain_cat(words) and not _which(name, environment):
@@ -58,7 +58,7 @@ def command_line(words: list[str], environment: dict[str, str]) -> list[str]:
 
 
 def _find(name: str, environment: dict[str, str], problem: str) -> str:
-    """Python is the one that runs mrlab's own tasks, whatever it is called here."""
+    """A program's path. `python3` is the Python that runs mrlab's own tasks."""
     is_python = PYTHON.fullmatch(Path(name).name)
     if is_python and name == Path(name).name:
         return sys.executable

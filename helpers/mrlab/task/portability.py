@@ -16,7 +16,7 @@ def replacements() -> list[tuple[Any, str, Any]]:
     task = os.getpid()
 
     def end_task(status: int) -> NoReturn:
-        """Hadoop would take half an output for the whole, and a notebook would lose its kernel."""
+        """Fail the task. os._exit would leave half an output, or end a notebook's kernel."""
         if os.getpid() != task:  # a process that the job has started
             END_PROCESS(status)
         raise SystemExit(status)

@@ -1,4 +1,4 @@
-"""What a task may write."""
+"""Checks of what a task writes, which both engines make."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from mrlab.task.failure import NotBytesError, RecordError, excerpt
 
 
 def checked_write(write: Callable[[Any, Any], Any]) -> Callable[[Any, Any], bytes]:
-    """A protocol's write(), which is named if it gives no bytes."""
+    """A protocol's write(), with an error that names the protocol if it gives no bytes."""
 
     def checked(key: Any, value: Any) -> bytes:
         line = write(key, value)
@@ -28,7 +28,7 @@ def checked_write(write: Callable[[Any, Any], Any]) -> Callable[[Any, Any], byte
 
 
 def checked_keys(pairs: Iterable[Any], write: Callable[[Any, Any], Any]) -> Iterator[Any]:
-    """Under by_first_item, Hadoop hashes what stands before a key's first comma."""
+    """The pairs, if each key has a comma: by_first_item hashes what stands before the first."""
     for key, value in pairs:
         if isinstance(key, (tuple, list)) and len(key) == 1:
             _check_comma(key, write(key, value))

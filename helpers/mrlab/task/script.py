@@ -132,7 +132,7 @@ class Start:
             _fail(OWN_ARGUMENTS, job=job_class.__name__)
 
     def _noting(self, function: Callable[..., Any], *args: Any, **fields: str) -> Any:
-        """Keep a failure, with a traceback that does not blame the file's `Job.run()`."""
+        """Call the function, and keep its failure with no frame of the file's `Job.run()`."""
         try:
             return function(*args, **fields)
         except BaseException as error:
@@ -155,7 +155,7 @@ def _refuse_to_submit(job: Any = None) -> None:
 
 @lru_cache
 def _compiled(source: str, path: str, as_main: bool) -> CodeType:
-    """`__name__ == "__main__"` is made true, though the module has another name."""
+    """The file's code. With `as_main`, `__name__ == "__main__"` is true in it."""
     tree = ast.parse(source, path)
     for node in ast.walk(tree):
         if as_main and isinstance(node, ast.Compare):

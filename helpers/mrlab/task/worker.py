@@ -1,4 +1,4 @@
-"""What Hadoop starts for each task. It sets the scene, and then mrjob runs the job as usual.
+"""What Hadoop starts for each task. It prepares the process, and then mrjob runs the job as usual.
 
 A worker may have any Python from 3.8 on, with no packages: they come in the archives.
 This file is also valid in Python 3.6, so that it can say when a worker's Python is too old.
@@ -32,7 +32,7 @@ class CountedLines:
 
 
 class NoRecords(io.RawIOBase):
-    """Standard output for the job's own code. Hadoop would read what it prints as records."""
+    """Standard output for the job's own code. It passes nothing on: Hadoop would read records."""
 
     def __init__(self) -> None:
         self.printed = b""
@@ -75,7 +75,7 @@ def short_path(path: str) -> str:
 
 
 def _restore_input_name(manifest: Any) -> str:
-    """Inputs are staged under plain names. A task sees the user's own, as in the simulator."""
+    """Give the task the user's name for its input, and return the name that it is staged under."""
     path = os.environ.get("mapreduce_map_input_file", "")  # noqa: SIM112
     staged, (folder, _, name) = short_path(path), path.rpartition("/")
     if short_path(folder) in manifest["outputs"]:
@@ -178,7 +178,7 @@ def _run_function(manifest: Any, files: "list[str]", lines: CountedLines) -> Non
 
 
 def _check_records(job: Any, checks_keys: bool) -> None:
-    """The simulator's checks of what a task yields."""
+    """Add the simulator's checks of what a task yields."""
     from mrlab.task.protocols import checked_keys, checked_write
 
     pick_protocols, map_pairs = job.pick_protocols, job.map_pairs
@@ -210,7 +210,7 @@ def _refuse_print(printed: bytes) -> None:
 
 
 def _report(error: BaseException, manifest: Any, staged: str, lines: CountedLines) -> None:
-    """One line in the task's log, for the client to find."""
+    """Write the failure to the task's log as one line, for the client to find."""
     from mrlab.messages import tr
     from mrlab.task.executables import CommandError
     from mrlab.task.failure import PrintError, excerpt

@@ -33,7 +33,7 @@ SOURCE = Hook("command")  # nothing tells which line or key a printed line came 
 
 
 class Cat(Task[bytes]):
-    """mrjob gives a later step that has no mapper the command `cat`, which needs no process."""
+    """The mapper of a later step that has none. It does what `cat` does, with no process."""
 
     def map(self, split: Split) -> Iterator[bytes]:
         return self._numbered(split.lines()) if self.context.observer else split.lines()

@@ -116,7 +116,7 @@ def _streams(context: Context, phase: Phase, counters: Counters) -> Iterator[Non
 
 
 def check_printed(context: Context, parts: list[bytes]) -> None:
-    """A phase that prints, and has no `yield`, must have meant the printed lines as its output."""
+    """Refuse an empty output if a phase printed and has no `yield`: it meant those as records."""
     if any(parts) or context.schedule.in_background:
         return
     step = context.step
@@ -176,7 +176,7 @@ class _LineSink(io.RawIOBase):
 
 @contextmanager
 def _utf8_by_default() -> Iterator[None]:
-    """Tasks on Hadoop run in Python's UTF-8 mode, whatever this machine's locale is."""
+    """Make open() use UTF-8 whatever this machine's locale is, as it does in a task on Hadoop."""
 
     def text_encoding(encoding: str | None, stacklevel: int = 2) -> str:
         return encoding or "utf-8"

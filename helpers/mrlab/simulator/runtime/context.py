@@ -24,7 +24,7 @@ LONGEST_VARIABLE = 20_000  # as Hadoop advises: no process could start with a mu
 
 
 class Context:
-    """Its `with` block is the time in which tasks run."""
+    """A step's settings, splits, counters and limits. Its tasks run in its `with` block."""
 
     def __init__(
         self,
@@ -54,7 +54,7 @@ class Context:
 
     @contextmanager
     def running_tasks(self) -> Iterator[None]:
-        """For the process that runs them, one after another."""
+        """Guard this process while it runs tasks, and clean up after them."""
         try:
             with closing(self.folder), self.watchdog.guarding(str(self.step.program.file.path)):
                 yield

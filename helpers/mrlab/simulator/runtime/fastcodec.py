@@ -10,7 +10,7 @@ from typing import Any
 
 from mrjob.protocol import StandardJSONProtocol
 
-from mrlab.host.jsontext import ESCAPED, READABLE, loads, make_encoder, strict_loads
+from mrlab.host.jsontext import ESCAPED, READABLE, loads, make_encoder
 from mrlab.simulator.streaming import Codec, Framing, Group, Groups, Pair, Record
 from mrlab.task.adapter import set_decoder
 from mrlab.task.protocols import checked_write
@@ -53,7 +53,7 @@ class FastCodec(Codec):
             )
 
     def encode_grouped(self, pairs: Iterable[Pair]) -> Groups:
-        """A word is encoded only the first time."""
+        """The values for each key. A word is encoded only the first time."""
         if not self.quote or self.framing != Framing():
             return super().encode_grouped(pairs)
         quote, pieces, join = self.quote, make_encoder(self.quote), "".join
@@ -77,7 +77,7 @@ class FastCodec(Codec):
 
 
 def _calls(run: Iterable[Group]) -> Iterator[tuple[Any, Iterator[Any]]]:
-    """Compare keys once for each group, and not for each record."""
+    """As `streaming.calls`, but keys are compared once for each group, not for each record."""
     key, last_data, waiting = NO_KEY, None, list[bytes]()
     for data, values in run:
         if TAB in data:  # with SORT_VALUES, what Hadoop takes for the key holds the value too
@@ -97,9 +97,4 @@ def _calls(run: Iterable[Group]) -> Iterator[tuple[Any, Iterator[Any]]]:
 
 
 def _decoded(values: list[bytes]) -> Generator[Any, None, None]:
-    for data in values:
-        try:  # as `loads` does, without a call for each value
-            value = strict_loads(data)
-        except ValueError:
-            value = loads(data)
-        yield value
+    return (loads(data) for data in values)

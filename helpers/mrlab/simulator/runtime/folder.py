@@ -21,7 +21,7 @@ class WorkingFolder:
         self.as_made: set[tuple[str, int, int]] = set()
 
     def fresh(self) -> Path:
-        """It holds the side files, and nothing else."""
+        """A folder that holds the side files, and nothing else."""
         if not (self.folder and _state(self.folder.name) == self.as_made):
             self.close()
             self.folder = TemporaryDirectory(prefix="mrlab-task-", ignore_cleanup_errors=True)
@@ -49,7 +49,7 @@ _in_use: list[TemporaryDirectory[str]] = []
 
 @atexit.register
 def _remove_those_in_use() -> None:
-    """A file that a job never closed is closed when the job's objects are freed."""
+    """Remove the folders that had an open file. Freeing the job's objects closes it."""
     if _in_use:
         sys.modules.pop(MODULE, None)
         gc.collect()

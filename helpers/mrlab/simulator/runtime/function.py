@@ -108,7 +108,7 @@ class FunctionTask(Task[Pair]):
         return (line.rstrip(b"\r\n") for line in pipe(self, chunks))
 
     def _pairs(self, main: Calls) -> Iterator[Pair]:
-        """Check on both sides: a call may yield without end, or hoard and yield nothing."""
+        """The pairs of the init hook, the calls and the final hook, with the limits checked."""
         first, last = (map(self._call_hook, [f"{self.phase}_{end}"]) for end in ("init", "final"))
         return in_stretches(chain.from_iterable(chain(first, main, last)), self._check_output)
 

@@ -1,9 +1,8 @@
 """Make a task's job object. Most of a small task's time would go on mrjob's 130 own options."""
 
-import copy
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import mrjob.job
@@ -23,7 +22,7 @@ def make_job(job_class: Any, step: Step, phase: Phase) -> Any:
     if step.program.shares_an_option:
         return job_class(task_args(step, phase))
     known = mrjobs_defaults() | {"step_num": step.index, f"run_{phase}": True}
-    known |= {name: copy.copy(known[name]) for name in _changeable()}
+    known |= {name: each.copy() for name, each in known.items() if isinstance(each, list | dict)}
     with ExitStack() as stack:
         stack.enter_context(swapped(mrjob.job, "ArgumentParser", partial(OwnOptions, known)))
         for name in OPTION_DECLARERS:
@@ -31,13 +30,8 @@ def make_job(job_class: Any, step: Step, phase: Phase) -> Any:
         return job_class(list(step.program.args))
 
 
-@cache
-def _changeable() -> list[str]:
-    return [name for name, value in mrjobs_defaults().items() if isinstance(value, list | dict)]
-
-
 class OwnOptions(ArgumentParser):
-    """It reads only the job's own options. mrjob's are known."""
+    """A parser of the job's own options alone. mrjob's get the values in `known`."""
 
     def __init__(self, known: dict[str, Any], **settings: Any) -> None:
         super().__init__(**settings)

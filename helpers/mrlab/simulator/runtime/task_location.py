@@ -54,7 +54,7 @@ STOPPED = {
 def headline(
     sentences: dict[Place, str], context: Context, phase: Phase, task: int, source: object
 ) -> str:
-    """`source` is the place, hook, line number or key that the task was working on."""
+    """The sentence for `source`: the place, hook, line number or key that the task was at."""
     place, fields = _locate(context, phase, task, source)
     command = context.step.commands.get(phase)
     return tr(sentences[place], phase=phase, step=context.step, command=command, **fields)

@@ -28,7 +28,7 @@ LEAST_ROOM = 100 * MB  # so that a small job still runs in a notebook that holds
 
 
 def with_advice(problem: str) -> str:
-    """For a task that has passed one of the limits."""
+    """The message for a task that has passed one of the limits."""
     return tr(
         "{problem} Look for a loop that never ends. Is the job simply big? {use_hadoop}",
         problem=problem,
@@ -62,7 +62,7 @@ def in_stretches(items: Iterator[Item], check: Callable[[], None]) -> Iterator[I
 
 
 class OutOfMemory(BaseException):
-    """Not an Exception, so that a job's own `except Exception` lets it through."""
+    """Stops a task. It is no Exception, so that a job's `except Exception` lets it through."""
 
 
 class Watchdog:
@@ -98,7 +98,7 @@ class Watchdog:
 
     @contextmanager
     def guarding(self, job_file: str) -> Iterator[None]:
-        """Look from another thread too, since one call may fill the memory and never yield."""
+        """Watch the memory from another thread, since one call may fill it and never yield."""
         task, ended = threading.get_ident(), threading.Event()
 
         def guard() -> None:
@@ -119,14 +119,14 @@ class Watchdog:
 
 
 def _is_running(thread: int, file: str) -> bool:
-    """A task runs inside its file's `Job.run()`, so only the frames within the task count."""
+    """Whether the thread is in the job's code. The `Job.run()` around the task does not count."""
     stack = traceback.walk_stack(sys._current_frames()[thread])
     files = (frame.f_code.co_filename for frame, _ in stack)
     return file in takewhile(lambda name: name != script.__file__, files)
 
 
 def _spare_memory() -> int:
-    """Up to half of the limit. The rest is for JupyterLab, and for sorting what a task wrote."""
+    """The bytes for a step: up to half the limit. JupyterLab and sorting need the rest."""
     ours = memory_limit() // 2 - psutil.Process().memory_info().rss
     free = psutil.virtual_memory().available
     return max(LEAST_ROOM, min(ours, free * 2 // 3))

@@ -5,6 +5,7 @@ the workers are ended, and what is left runs in this process, in order, as for a
 """
 
 import io
+import marshal
 import os
 import shutil
 import signal
@@ -22,7 +23,6 @@ from mrlab.host.memory import MB
 from mrlab.host.processes import end_family
 from mrlab.simulator.runtime.context import Context
 from mrlab.simulator.runtime.counters import Counters
-from mrlab.simulator.runtime.outputs import Outputs
 from mrlab.task.portability import END_PROCESS
 
 Item = TypeVar("Item")
@@ -43,14 +43,14 @@ def run_tasks(
             return [task(item) for item in items]
     # As on Hadoop, a task leaves its output on disk.
     with tempfile.TemporaryDirectory(prefix="mrlab-workers-") as name:
-        outputs = Outputs(Path(name), len(items))
+        outputs = [Path(name, str(number)) for number in range(len(items))]
         _run_forked(context, lambda number: task(items[number]), outputs, workers)
         with context.running_tasks():
             return [
-                _fetch(context, outputs, number)
-                if outputs.has(number) and context.watchdog.room() > 0
+                _fetch(context, file)
+                if file.exists() and context.watchdog.room() > 0
                 else task(item)
-                for number, item in enumerate(items)
+                for file, item in zip(outputs, items, strict=True)
             ]
 
 
@@ -67,16 +67,16 @@ def _count_workers(context: Context, tasks: int) -> int:
     return min(tasks, len(os.sched_getaffinity(0)), context.watchdog.room() // ROOM_FOR_A_WORKER)
 
 
-def _fetch(context: Context, outputs: Outputs, number: int) -> Any:
-    output, counters = outputs.read(number)
+def _fetch(context: Context, file: Path) -> Any:
+    output, counters = marshal.loads(file.read_bytes())
     context.counters.update(counters)
     return output
 
 
 def _run_forked(
-    context: Context, task: Callable[[int], Any], outputs: Outputs, workers: int
+    context: Context, task: Callable[[int], Any], outputs: list[Path], workers: int
 ) -> None:
-    """Return when every task is done, or when a worker has given up."""
+    """Start the workers, and return when every task is done or a worker has given up."""
     from multiprocessing import connection, get_context
 
     with suppress(OSError), ExitStack() as cleanup:  # a system may refuse to fork
@@ -97,15 +97,17 @@ def _run_forked(
 
 
 def _work(
-    context: Context, task: Callable[[int], Any], outputs: Outputs, claimed: Any, room: int
+    context: Context, task: Callable[[int], Any], outputs: list[Path], claimed: Any, room: int
 ) -> None:
-    """A worker's life: it takes the next task, until there is none."""
+    """In a worker, run the next task until there is none."""
     try:
-        _set_up_worker(context, outputs.folder, room)
+        _set_up_worker(context, outputs[0].parent, room)
         with context.running_tasks():
-            while (number := _claim(claimed)) < outputs.count:
+            while (number := _claim(claimed)) < len(outputs):
                 context.counters = Counters()
-                outputs.write(number, (task(number), dict(context.counters)))
+                draft = outputs[number].with_suffix(".draft")  # so that half an output is none
+                draft.write_bytes(marshal.dumps((task(number), dict(context.counters))))
+                draft.rename(outputs[number])
     except BaseException:
         _give_up()
 
@@ -128,7 +130,7 @@ def _set_up_worker(context: Context, folder: Path, room: int) -> None:
 
 
 def _follow_parent(folder: Path) -> None:
-    """A kernel that is killed has no chance to end its workers."""
+    """End this worker when its parent ends. A kernel that is killed can't do so itself."""
     from multiprocessing import parent_process
 
     parent_process().join()  # type: ignore[union-attr]

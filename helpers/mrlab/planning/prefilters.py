@@ -1,4 +1,4 @@
-"""A pre-filter's command line. A shell reports only the last command of a pipeline."""
+"""A pre-filter's command line, which fails if any command of its pipeline does."""
 
 import re
 
@@ -9,7 +9,7 @@ NOTHING_FOUND, CLOSED_PIPE = 1, 141  # grep's status, and that of `sort` in `sor
 
 
 def filter_words(text: str) -> list[str]:
-    """A shell that ends with the status of a command that failed. The last word is the text."""
+    """The words of a shell that runs `text`, and ends with the status of a command that failed."""
     is_pipeline = re.fullmatch(rf"{SIMPLE}(?:\|{SIMPLE})+", text.strip(), re.VERBOSE)
     commands = re.findall(SIMPLE, text.strip(), re.VERBOSE) if is_pipeline else [text]
     pipeline = " | ".join(_watched(number, each) for number, each in enumerate(commands, 1))

@@ -1,4 +1,4 @@
-"""The kinds of task. Each reads a split or a run, and writes records."""
+"""Run a task of the kind that its phase needs: a function, a command, or a plain copy."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ Output = TypeVar("Output")
 def run_task(
     context: Context, phase: Phase, number: int, work: Callable[[Task[Any]], Output]
 ) -> tuple[Output, Counters]:
+    """What `work` makes of the task, and the task's counters."""
     if context.step.doubt and not context.schedule.in_background:
         raise JobError(context.step.doubt)
     if context.step.is_function(phase):
