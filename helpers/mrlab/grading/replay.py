@@ -33,7 +33,7 @@ from mrlab.grading.files import copy_data
 from mrlab.host.folders import whole_file
 from mrlab.messages import tr
 from mrlab.notebook import magics
-from mrlab.planning.history import describe_error
+from mrlab.notebook.history import describe_error
 
 OTHER_CELLS_SHARE = 0.25  # of an answer's time, for each cell that is run before it
 

@@ -1,10 +1,23 @@
 """After each cell that IPython runs, note which functions and jobs it made or left outdated."""
 
+import traceback
 from functools import partial
 from types import FunctionType
 from typing import Any
 
-from mrlab.planning.history import CellRun, Definition, definitions, describe_error, names_defined
+from mrlab.host.punctuation import punctuation_advice
+from mrlab.messages import tr
+from mrlab.planning.history import CellRun, Definition, definitions, names_defined
+
+
+def describe_error(result: Any) -> str:
+    """The error of a cell that IPython has run, if it had one."""
+    error = result.error_before_exec or result.error_in_exec
+    if isinstance(error, SyntaxError):  # its own text names a file that differs at each run
+        problem = f"{type(error).__name__}: {error.msg}"
+        said = tr("Line {number}: {problem}", number=error.lineno, problem=problem)
+        return f"{said}\n{punctuation_advice(error)}".rstrip()
+    return "".join(traceback.format_exception_only(error)).strip() if error else ""
 
 
 def look_at(namespace: dict[str, Any]) -> set[str]:

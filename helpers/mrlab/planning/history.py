@@ -4,13 +4,9 @@ Python keeps a definition when its cell is run again with an error, or under ano
 """
 
 import re
-import traceback
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from mrlab.host.punctuation import punctuation_advice
-from mrlab.messages import tr
 
 DEFINITION = re.compile(r"^(?:(?:class|def) +(\w+)|(\w+) *=(?!=))", re.M)
 JAVA_CELL = re.compile(r"(?m)^%%java\b")
@@ -56,13 +52,3 @@ def outdated(value: Any) -> Definition | None:
 def run_of(value: Any) -> CellRun | None:
     """The run of a cell that made the value."""
     return next((d.run for d in definitions.values() if d.run and d.value is value), None)
-
-
-def describe_error(result: Any) -> str:
-    """The error of a cell that IPython has run, if it had one."""
-    error = result.error_before_exec or result.error_in_exec
-    if isinstance(error, SyntaxError):  # its own text names a file that differs at each run
-        problem = f"{type(error).__name__}: {error.msg}"
-        said = tr("Line {number}: {problem}", number=error.lineno, problem=problem)
-        return f"{said}\n{punctuation_advice(error)}".rstrip()
-    return "".join(traceback.format_exception_only(error)).strip() if error else ""

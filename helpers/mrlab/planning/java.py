@@ -38,9 +38,8 @@ def plan_java(
         java={},
         overrides=[],
     )
-    return Step(
-        program, 0, {"type": "jar"}, settings(SCHEDULE, OWN_JVMS, request.jobconf), read_line
-    )
+    conf = settings(SCHEDULE, OWN_JVMS, request.jobconf)
+    return Step(program, 0, {"type": "jar"}, conf, read_line)
 
 
 def read_line(line: bytes) -> tuple[str, str | None]:

@@ -35,10 +35,10 @@ class SideFiles:
 
     def add_option(self, spec: str) -> str:
         """Take the file of an option such as --stopwords, and return its name in a task."""
-        if spec in self._given:
+        if spec in self._given or spec in self.remote:
             return spec
         path, name = path_and_name(spec)
-        while name in self.files or name.startswith("-"):
+        while name in self.files or name in self.remote or name.startswith("-"):
             name = f"1-{name}"
         self._put(name, path)
         return name
