@@ -104,7 +104,10 @@ def test_installed_elsewhere(package, request, tmp_path):
     assert files_with_a_solution(tmp_path / "我的 labs") == []
     ask = "import mrlab; mrlab.exercises.hint('01-word-pairs')"
     assert call(scripts / "python", "-c", ask, cwd=tmp_path / "我的 labs").startswith("Hint 1")
-    if package == "wheel":  # JupyterLab is the same in both
+    if package == "wheel":  # the other has the same files
+        call(mrlab, "course", "new", "course", cwd=tmp_path)
+        report = call(mrlab, "course", "test", "course", "16", "--without-java", cwd=tmp_path)
+        assert "Failed: 0." in report
         assert labs <= served_by_lab(mrlab, tmp_path / "我的 labs")
 
 
