@@ -131,7 +131,7 @@ def test_marks_and_feedback_follow_the_teachers_changes(folders):
     corrected = copy_of(EXAMPLE, course.parent / "week 5")
     update = ["mrlab", "teach", ".", "--course", corrected.folder.parent, "--update", "42"]
     edit(corrected.source, "Make ties come", "Ties must come")
-    call(course, *update)
+    assert "autograde" not in call(course, *update)
     assert marks(course) == ("2.5", "5.0", "graded", "")  # prose changes no mark
     edit(corrected.definitions, "points=1", "points=6")
     call(course, *update)

@@ -180,6 +180,12 @@ def test_a_private_labs_data_is_copied_for_marking_and_not_for_students(tmp_path
     assert list(contents(root / "source/assignment-42")) == ["assignment-42.ipynb"]
 
 
+def test_a_flat_lab_may_still_show_one_of_our_java_files(root, tmp_path):
+    private = flat(tmp_path / "private")
+    edit(private / "42-example.py", 'job="wordcount"', 'job="WordCount.java"')
+    assert lay_out(root, private) == (2, 0)
+
+
 def test_a_lab_that_needs_a_file_outside_its_folder_is_refused(root, lab):
     write_files(lab.folder.parent, {"a.txt": b"an ant bit"})
     edit(lab.definitions, '"an ant bit"', 'open("../a.txt").read()')

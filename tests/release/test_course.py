@@ -14,7 +14,7 @@ import pytest
 import update_catalogues
 from courses import call, contents, copy_of, edit, export, files_with_a_solution, hand_in
 from mrlab.exercises.attempts import defined
-from mrlab.exercises.catalogue import Lab, installed_lab, labs_in
+from mrlab.exercises.catalogue import Lab, course_labs, installed_lab, labs_in
 from mrlab.exercises.judge import judge
 from mrlab.grading import flat
 from mrlab.grading.layout import lay_out
@@ -183,6 +183,17 @@ def test_feedback_on_its_marks_shows_no_hidden_case(course):
     assert "fails on a tie at the cut" in page and "'z'" not in page
 
 
+def test_marked_notebooks_behind_a_link_are_migrated_and_others_show_nothing(small, tmp_path):
+    elsewhere = shutil.move(small / "autograded", tmp_path / "elsewhere")
+    (small / "autograded").symlink_to(elsewhere)
+    late = shutil.move(elsewhere / "memorised", tmp_path / "memorised")
+    assert scores(small, "early") == {PRIVATE: (1, "graded")}
+    shutil.move(late, elsewhere / "memorised")
+    call(small, "nbgrader", "generate_feedback", PRIVATE, "--student=memorised")
+    page = (small / "feedback/memorised" / PRIVATE / f"{PRIVATE}.html").read_text("utf-8")
+    assert "'z'" not in html.unescape(page)
+
+
 def test_the_solutions_that_it_let_through_are_taken_back(small, release):
     handed_out, leaked = small / "release" / PRIVATE, ["mr_job.py"] * (release.commit == FIRST)
     assert (handed_out / "ties.py").exists() and files_with_a_solution(handed_out) == leaked
@@ -194,23 +205,20 @@ def test_the_solutions_that_it_let_through_are_taken_back(small, release):
     assert [file.name for file in handed_out.iterdir()] == [f"{PRIVATE}.ipynb"]
 
 
-def verdict_on(lab, name, change=("", "")):
+def verdict_on(lab, name, change=("", ""), audit=False):
     exercise, cell = lab.exercise(name), lab.cell(name)
-    whole = replace(exercise, cases=[*exercise.cases, *exercise.hidden], audit=False)
+    audit = audit and exercise.audit
+    whole = replace(exercise, cases=[*exercise.cases, *exercise.hidden], audit=audit)
     with defined(cell.solution.replace(*change), cell.defines) as answer:
         return judge(whole, cell, answer)
 
 
-def is_as_today(lab, name):
-    """Whether the tests of today's labs try the same solution on the same inputs, with no rule."""
-
-    def demands(each):
-        exercise = each.exercises[name]
-        cases = [replace(case, about="", tip="") for case in [*exercise.cases, *exercise.hidden]]
-        return each.cells[name].solution, replace(exercise, cases=cases, hidden=[], hints=[])
-
-    ours = installed_lab(lab.number)
-    return ours and name in ours.exercises and demands(ours) == demands(lab)
+def runs(lab, name):
+    """All that decides what a solution gives, and what its audit finds."""
+    if not (lab and name in lab.exercises):
+        return None
+    audited = [replace(case, about="", tip="", rule=None) for case in lab.exercises[name].audited]
+    return lab.cells[name].solution, audited
 
 
 def test_every_lab_has_only_documented_names_and_passes_its_solutions(course, release):
@@ -221,8 +229,9 @@ def test_every_lab_has_only_documented_names_and_passes_its_solutions(course, re
         assert {*re.findall(r"(?:from|import) (mrlab\S*)", code)} == {"mrlab.exercises"}, lab.name
         assert ".program" not in code
         for name in lab.exercises:
-            if not is_as_today(lab, name):
-                assert (verdict := verdict_on(lab, name)).is_correct, verdict
+            # The tests of today's labs do the same audit, which is slow, if nothing has changed.
+            is_old = runs(lab, name) != runs(installed_lab(lab.number), name)
+            assert (verdict := verdict_on(lab, name, audit=is_old)).is_correct, verdict
 
 
 def test_it_is_marked_in_confinement(course, release, tmp_path):
@@ -315,7 +324,8 @@ def chinese(tmp_path_factory):
         catalogue.update(update_catalogues.passages(Lab(lab.folder)))
         update_catalogues.save(catalogue, "zh_CN", "labs/08")
         assert hint not in catalogue
-        patch.setattr(flat, "installed_lab", lambda n: lab if n == "08" else installed_lab(n))
+        labs = [lab if each.name == lab.name else each for each in course_labs()]
+        patch.setattr(flat, "course_labs", lambda: labs)
         open_folder(course)
     return course, said
 

@@ -21,7 +21,7 @@ Do one of these:
 - On Windows, do that in WSL 2, and mark there.
 - Mark in a container or a virtual machine that has no network, and holds only a copy of the
   course. Declare it a throwaway one: set {variable}=1 there.
-The steps, also for Ubuntu 24.04, are in docs/teaching.md, under "Confinement".""")
+The steps, also for Ubuntu 24.04, are in docs/lecturer/marking.md, under "Confinement".""")
 
 
 def is_throwaway() -> bool:
@@ -46,7 +46,8 @@ def sandbox_for(root: Path, *more: Path) -> Sandbox:
 
 def _courses(root: Path) -> list[Path]:
     """The marking folder's copies of the labs, and the teacher's folders that they came from."""
-    return [root / LABS, *map(Path, Record.read(root).origins)]
+    origins = filter(os.path.isdir, Record.read(root).origins)  # another user's may be closed
+    return [root / LABS, *map(Path, origins)]
 
 
 def prove_confinement(root: Path) -> None:
@@ -55,7 +56,7 @@ def prove_confinement(root: Path) -> None:
         return
     courses = [*_courses(root), *root.glob(f"{BACKUP}/*/{LABS}")]
     labs = [*course_labs(), *(lab for course in courses for lab in labs_in(course))]
-    secrets = [root / CONFIG, *(file for lab in labs for file in lab.folder.iterdir())]
+    secrets = [root / CONFIG, *(file for lab in labs for file in lab.folder.glob("*"))]
     secrets += [file for course in courses for file in course.glob("*.py")]
     if reason := why_not_confined(sandbox_for(root), secrets):
         raise MrlabError(tr(REFUSAL, reason=reason, variable=THROWAWAY))

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ COLUMNS = [
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
     *("raw_score", "late_submission_penalty", "score", "max_score", "status", "notes"),
 ]
+_digest_of = cache(marks_digest)  # an export asks once for each student
 
 
 class MarkStatus(StrEnum):
@@ -143,7 +145,11 @@ def _notes(marked: NotebookNode, submitted: Any, course: Any) -> Iterator[str]:
 
 def _is_outdated(marked: NotebookNode, submitted: Any, course: Path) -> bool:
     then = {role(cell): cell.metadata.get("nbgrader", {}).get("points") for cell in marked.cells}
-    return marked.metadata.mrlab.cases != marks_digest(lab_of(marked, course)) or any(
+    try:
+        now = _digest_of(lab_of(marked, course))
+    except InputError:  # the lab is gone or broken, and autograde says which
+        return True
+    return marked.metadata.mrlab.get("cases") != now or any(
         then.get(grade.name) != grade.max_score for grade in submitted.grades
     )
 

@@ -33,6 +33,8 @@ class StudentsView(NbGraderPreprocessor):
         withheld = {NOTE} if self.show_hidden else {NOTE, DETAILS}
         for test in (cell for cell in nb.cells if role(cell).startswith("test-")):
             test.outputs = [o for o in test.outputs if withheld.isdisjoint(o.get("metadata", {}))]
+            if nb.metadata.mrlab.lab.endswith(".py"):  # not migrated, so it shows hidden cases
+                test.outputs = []
         return nb, resources
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from babel.messages.pofile import read_po, write_po
 
-from mrlab.exercises.catalogue import Lab, installed_lab
+from mrlab.exercises.catalogue import Lab, course_labs
 from mrlab.grading.files import copy_data
 
 PRIVATE_IMPORT = re.compile(
@@ -49,8 +49,7 @@ def convert(folder: Path, data: list[Path], course: Path) -> list[Lab]:
     for lesson, cases in flat.items():
         lab = Lab(course / lesson.stem)
         lab.folder.mkdir(parents=True)
-        if (ours := installed_lab(lab.number)) and ours.name == lab.name:
-            _add_what_the_package_held(lab, ours)
+        _add_what_the_package_held(lab, lesson.read_bytes())
         copy_data(folder, lab.folder, data)
         shutil.copyfile(lesson, lab.source)
         if cases.is_file():
@@ -59,17 +58,26 @@ def convert(folder: Path, data: list[Path], course: Path) -> list[Lab]:
     return labs
 
 
-def _add_what_the_package_held(lab: Lab, ours: Lab) -> None:
-    """Give a copy of our lab its files, and its translations with their earlier wordings."""
-    copy_data(ours.folder / "files", lab.folder / "files", [*map(Path, ours.files)])
-    for path in ours.folder.glob("*.po"):
-        with path.open("rb") as file:
-            catalogue = read_po(file)
-        for earlier in catalogue.obsolete.values():
-            if earlier.id not in catalogue:
-                catalogue[earlier.id] = earlier
-        with (lab.folder / path.name).open("wb") as file:
-            write_po(file, catalogue, width=100, ignore_obsolete=True)
+def _add_what_the_package_held(lab: Lab, lesson: bytes) -> None:
+    """Give a lab those of our files that its cells name, and a copy of ours its translations."""
+    for ours in course_labs():
+        is_named = any(f'job="{file.name}"'.encode() in lesson for file in ours.files.values())
+        if is_named or ours.name == lab.name:
+            copy_data(ours.folder / "files", lab.folder / "files", [*map(Path, ours.files)])
+        if ours.name == lab.name:
+            for path in ours.folder.glob("*.po"):
+                _revive(path, lab.folder / path.name)
+
+
+def _revive(path: Path, target: Path) -> None:
+    """Copy a catalogue, with its obsolete entries in use again: they hold the old wordings."""
+    with path.open("rb") as file:
+        catalogue = read_po(file)
+    for earlier in catalogue.obsolete.values():
+        if earlier.id not in catalogue:
+            catalogue[earlier.id] = earlier
+    with target.open("wb") as file:
+        write_po(file, catalogue, width=100, ignore_obsolete=True)
 
 
 def with_documented_names(code: bytes) -> bytes:

@@ -42,7 +42,11 @@ class Record:
                 return cls(**fields)
         except (ValueError, LookupError, TypeError):
             raise InputError(
-                tr("{file} is damaged. Delete it, and run `mrlab teach` again.", file=root / RECORD)
+                tr(
+                    "{file} is damaged. Delete it, and run `mrlab teach` with the options that "
+                    "made the folder.",
+                    file=root / RECORD,
+                )
             ) from None
         raise InputError(tr("{folder} was made by a later mrlab. Upgrade mrlab.", folder=root))
 

@@ -276,15 +276,14 @@ def _apply(change: Change, root: Path, record: Record) -> None:
         copy_data(root, backup, [source.relative_to(root)])
         with whole_file(source) as draft:
             nbformat.write(change.notebook, draft)
-        print(
-            tr(
-                "Updated {name}. The earlier files are in {backup}. Now run:\n"
-                "  nbgrader generate_assignment {name} --force\n"
-                "  nbgrader autograde {name} --force",
-                name=source.stem,
-                backup=backup,
-            )
+        message = tr(
+            "Updated {name}. The earlier files are in {backup}. Now run:",
+            name=source.stem,
+            backup=backup,
         )
+        print(f"{message}\n  nbgrader generate_assignment {source.stem} --force")
+        if old and marks_digest(old) != marks_digest(lab):
+            print(f"  nbgrader autograde {source.stem} --force")
     if change.is_copied:
         with new_folder(root / LABS / lab.name) as draft:
             copy_data(lab.folder, draft)

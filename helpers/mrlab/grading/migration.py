@@ -54,7 +54,8 @@ def _prepare(root: Path, release: Path) -> None:
     digests = _write_new_labs(root / LABS, root / NEW_LABS)
     backup = new_backup(root)
     _withdraw_job_files(release, root / WITHDRAWN / backup.name)
-    for path in sorted(root.rglob("*.ipynb")):  # a teacher may have renamed autograded/
+    # A teacher may have renamed autograded/, or made it a link, which rglob does not follow.
+    for path in sorted({*root.rglob("*.ipynb"), *root.glob("*/*/*/*.ipynb")}):
         name = path.relative_to(root)
         if name.parts[0] not in (BACKUP, "submitted") and (marked := _old_marked_notebook(path)):
             copy_data(root, backup, [name])
