@@ -15,13 +15,3 @@ class Section(NamedTuple):
 def sections(cells):
     found = [h for c in cells if c.cell_type == "markdown" for h in HEADING.findall(c.source)]
     return [Section(title, bool(optional), int(minutes or 0)) for title, optional, minutes in found]
-
-
-def core_path(cells):
-    """The code cells that a student runs who skips every optional section."""
-    optional = False
-    for cell in cells:
-        for section in sections([cell]):
-            optional = section.optional
-        if cell.cell_type == "code" and not optional:
-            yield cell

@@ -45,7 +45,7 @@ FACTS = """() => {
         undrawn: all("img").filter((image) => !image.naturalWidth).length,
         formulas: all("math").length,
         stacked: all("mfrac").map(({children}) => top(children[0]) < top(children[1])),
-        overflow: document.documentElement.scrollWidth - innerWidth,
+        width: document.documentElement.scrollWidth,
     };
 }"""
 
@@ -117,13 +117,17 @@ def page(tabs, request):
 
 @pytest.fixture(scope="module")
 def visits(tabs, site, url):
-    """What a phone finds on each page."""
+    """What a phone finds on each page. A frame that is not painted takes a third of the time."""
     found, (page, faults) = {}, tabs["phone"]
+    page.goto("search.html")
+    page.set_content('<iframe width="{width}" height="{height}">'.format(**PHONE["viewport"]))
+    page.add_style_tag(content="iframe { visibility: hidden }")
+    frame = page.frames[1]
     for file in sorted(site.rglob("*.html")):
         name = file.relative_to(site).as_posix()
         faults.clear()
-        page.goto(name)
-        found[name] = page.evaluate(FACTS) | {"faults": faults.copy()}
+        frame.goto(url + name)
+        found[name] = frame.evaluate(FACTS) | {"faults": faults.copy()}
     return found
 
 
@@ -145,7 +149,8 @@ def test_no_page_has_an_error_or_asks_another_host(visits):
 
 
 def test_no_page_scrolls_sideways_on_a_phone(visits):
-    assert [name for name, visit in visits.items() if visit["overflow"] > 0] == []
+    width = PHONE["viewport"]["width"]
+    assert [name for name, visit in visits.items() if visit["width"] != width] == []
 
 
 def test_every_link_and_anchor_leads_somewhere(visits, site, url):

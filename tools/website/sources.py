@@ -1,5 +1,6 @@
 """Write one edition's pages to a folder for Sphinx. What is not written cannot reach the site."""
 
+import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -74,6 +75,8 @@ def _navigation(pages: list[Page]) -> str:
 
 def _contents(caption: str, pages: list[Page]) -> str:
     names = "\n".join(page.name for page in pages)
+    overview = say("Overview")  # the title of a part's index would repeat the caption
+    names = re.sub(rf"(?m)^.*/{HOME}$", rf"{overview} <\g<0>>", names)
     return f"\n\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{names}\n```\n"
 
 
