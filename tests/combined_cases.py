@@ -12,7 +12,9 @@ def echo(*names, more=""):
     """Cases whose settings are independent, with all their lines and `more`."""
     cases = [CASES[name] for name in names]
     jobconf = {name: value for case in cases for name, value in case.jobconf.items()}
-    return {names: Case(ECHO, ["".join(case.inputs[0] for case in cases) + more], [], jobconf)}
+    lines = ("".join(case.inputs[0] for case in cases) + more).splitlines(True)
+    by_key = {line.partition("\t")[0].strip(): line for line in lines}  # values have no order
+    return {names: Case(ECHO, ["".join(by_key.values())], [], jobconf)}
 
 
 # With these endings, each of four reducers gets a key of each kind to sort.
