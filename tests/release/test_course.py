@@ -285,13 +285,12 @@ def test_a_teachers_own_use_of_a_name_and_their_line_ends_stay():
 
 # What a release says in Chinese of each exercise: its cell, hints, cases and complaints.
 PASSAGES = """
-import ast, json, sys
+import ast, json, os, sys
 from mrlab.exercises.catalogue import labs_in
-from mrlab.language import choose_locale
 from mrlab.messages import catalogue
 from pathlib import Path
 
-choose_locale("zh_CN")
+os.environ["MRLAB_LOCALE"] = "zh_CN"
 said = {}
 for lab in labs_in(Path(sys.argv[1])):
     said |= {name: [lab.cell(name).text] for name in lab.cells}

@@ -5,8 +5,7 @@ import pytest
 
 from courses import answered, at, call, copy_of, export
 from mrlab.exercises.catalogue import course_labs, find_lab
-from mrlab.grading.edition import graded_edition
-from mrlab.grading.points import LAID_OUT
+from mrlab.grading.edition import LAID_OUT, graded_edition
 from mrlab.language import choose_locale
 
 ASSIGNMENT, FILE = "assignment-11", "assignment-11.ipynb"

@@ -1,5 +1,6 @@
 """The graded edition of a lab, as nbgrader's source: its tasks, solutions and tests."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -37,6 +38,7 @@ from mrlab.grading.marking import mark
 
 mark("{name}", "{notebook}.ipynb")  # the cases and hidden inputs of labs/{lab}
 ### END HIDDEN TESTS"""
+LAID_OUT = re.compile(r"\A# ([\d.]+) .*")  # a test starts with the points that it was made with
 USE_OURS = 'mrlab.exercises.use_checks("installed")'  # and not those of a handout around it
 
 
@@ -114,8 +116,20 @@ def _question(answer: AnswerCell) -> NotebookNode:
     return _as(cell, answer.name, solution=True, grade=True, points=QUESTION_POINTS)
 
 
-def points_line(exercise: Exercise) -> str:
-    """The first line of a test. In every language it starts with the number, for points.py."""
+def follow_edited_points(notebook: NotebookNode, lab: Lab) -> list[NotebookNode]:
+    """Give the tests the lab's points, and return them. Points set only in the toolbar stay."""
+    names = {f"test-{name}": name for name, cell in lab.cells.items() if not cell.written}
+    tests = [cell for cell in notebook.cells if role(cell) in names]
+    for test in tests:
+        exercise, first = lab.exercise(names[role(test)]), LAID_OUT.match(test.source)
+        if first and first[1] != f"{exercise.points:g}":
+            test.metadata.nbgrader.points = exercise.points
+            test.source = _points_line(exercise) + test.source[first.end() :]
+    return tests
+
+
+def _points_line(exercise: Exercise) -> str:
+    """The first line of a test. In every language it starts with the number."""
     rest = plural(
         1 if exercise.points == 1 else 2,
         "point. Your teacher's tests of {name} go here.",
@@ -127,12 +141,8 @@ def points_line(exercise: Exercise) -> str:
 
 def _exercise(lab: Lab, answer: AnswerCell) -> list[NotebookNode]:
     name, exercise = answer.name, lab.exercise(answer.name)
-    test = TEST.format(
-        name=name,
-        points_line=points_line(exercise),
-        notebook=assignment_name(lab),
-        lab=lab.name,
-    )
+    first = _points_line(exercise)
+    test = TEST.format(name=name, points_line=first, notebook=assignment_name(lab), lab=lab.name)
     return [
         _as(new_code_cell(answer.text), name, solution=True),
         _as(new_code_cell(_visible_check(lab, answer)), f"check-{name}"),

@@ -7,9 +7,9 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 
 from mrlab.errors import MrlabError
+from mrlab.grading.edition import follow_edited_points
 from mrlab.grading.files import LIST, data_files, listed_files, remove_copies
 from mrlab.grading.folder import lab_of
-from mrlab.grading.points import follow_edited_points
 from mrlab.grading.submission import answer_cell, read_notebook
 from mrlab.language import in_language_of
 from mrlab.messages import tr

@@ -86,13 +86,9 @@ def lay_out(
         _check_update(update, labs, root)
         changes = []  # so that any error in a lab comes before any file
         for lab in labs:
-            copy, is_missing = (
-                copy_numbered(lab.number, root),
-                not _source(lab, root).parent.exists(),
-            )
-            # A teacher's edits to a copy give way only to a changed lab that the command names.
-            is_changed = not (copy and files_digest(lab) == record.copied.get(copy.name))
-            may_replace = (is_changed and (course or lab in theirs)) or _is_as_copied(copy, record)
+            copy = copy_numbered(lab.number, root)
+            is_missing = not _source(lab, root).parent.exists()
+            may_replace = _may_replace(copy, lab, record, is_named=bool(course) or lab in theirs)
             if not copy or lab.number in update or (is_missing and may_replace):
                 changes.append(_change(lab, copy, root, Path(scratch)))
             elif is_missing:
@@ -140,6 +136,12 @@ def _warn_of_unused_changes(labs: list[Lab], root: Path, record: Record) -> None
 def _source(lab: Lab, root: Path) -> Path:
     """The file of the lab's assignment, with its solutions."""
     return root / "source" / assignment_name(lab) / f"{assignment_name(lab)}.ipynb"
+
+
+def _may_replace(copy: Lab | None, lab: Lab, record: Record, is_named: bool) -> bool:
+    """Whether the copy is unedited, or the command names a lab that has changed since it."""
+    is_changed = not (copy and files_digest(lab) == record.copied.get(copy.name))
+    return _is_as_copied(copy, record) or (is_named and is_changed)
 
 
 def _is_as_copied(copy: Lab | None, record: Record) -> bool:

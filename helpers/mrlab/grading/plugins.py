@@ -20,6 +20,7 @@ from traitlets import Bool, Float, Integer
 from mrlab.errors import MrlabError
 from mrlab.exercises.verdicts import AnswerError
 from mrlab.grading.confinement import is_throwaway, prove_confinement
+from mrlab.grading.edition import follow_edited_points
 from mrlab.grading.export import ExportWithReasons
 from mrlab.grading.feedback import FeedbackWithNames, StudentsView
 from mrlab.grading.files import copy_data
@@ -35,7 +36,6 @@ from mrlab.grading.handouts import (
 from mrlab.grading.kernels import ConfinedKernel
 from mrlab.grading.marking import NOTE, SETTINGS, MarkingOptions
 from mrlab.grading.migration import open_folder
-from mrlab.grading.points import follow_edited_points
 from mrlab.grading.submission import add_note, digest, read_notebook, restore, role
 from mrlab.host.patching import swapped
 from mrlab.language import choose_locale, in_language_of
