@@ -18,6 +18,7 @@ from mrlab.exercises.answers import KeptBackCell
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import Lab
 from mrlab.exercises.judge import judge, with_expectation
+from mrlab.exercises.pickling import pickled
 from mrlab.exercises.values import pair_differences, plain, same, value_differences
 
 EXAMPLE = Lab(Path(__file__).parents[1] / "example_lab" / "42-example")
@@ -156,6 +157,12 @@ def test_what_else_reaches_the_standard_output_of_its_process_does_no_harm(
     noisy = {"    ranked =": "    import os; os.write(1, b'(\\n')\n    ranked ="}
     with defined(edited(EXAMPLE.cell("42-ties").solution, noisy), "best") as best:
         check("42-ties", best, strict=True)
+
+
+def test_a_rule_takes_no_hidden_case_along_to_the_process_of_the_answer():
+    exercise = EXAMPLE.exercise("42-mean-length")
+    assert exercise.cases[0].rule and b"The thin cat" in pickled(exercise)
+    assert b"The thin cat" not in pickled(replace(exercise, hidden=[]))
 
 
 def test_an_exercise_whose_cases_all_expect_something_needs_no_solution():

@@ -6,6 +6,7 @@ import marshal
 import threading
 from collections.abc import Callable
 from functools import cache, lru_cache
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
@@ -20,12 +21,17 @@ class PicklerWithSource(Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, CodeType):
-            return _load_code, (marshal.dumps(value), linecache.getlines(value.co_filename))
+            return _load_code, (marshal.dumps(value), _cell_lines(value.co_filename))
         if isinstance(value, CACHED) and value.__module__ == "__main__":  # it can't be imported
             return _cached, (value.__wrapped__, value.cache_parameters())
         if type(value) in LOCKS:  # many libraries' objects hold one, such as jieba's tokenizer
             return LOCKS[type(value)], ()
         return super().reducer_override(value)
+
+
+def _cell_lines(name: str) -> list[str]:
+    """The text of a cell. That of a file is never sent: a rule's file has the hidden cases too."""
+    return [] if Path(name).is_file() else linecache.getlines(name)
 
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
@@ -34,7 +40,8 @@ def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
 
 def _load_code(data: bytes, lines: list[str]) -> CodeType:
     code: CodeType = marshal.loads(data)
-    linecache.cache[code.co_filename] = (0, None, lines, code.co_filename)
+    if lines:
+        linecache.cache[code.co_filename] = (0, None, lines, code.co_filename)
     return code
 
 

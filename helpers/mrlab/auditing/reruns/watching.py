@@ -37,7 +37,8 @@ class Watch:
 
         def watched_open(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
             opened = real_open(file, mode, *args, **options)
-            if not isinstance(file, int):
+            # To see a command's memory, the simulator opens a file in /proc for every process.
+            if not (isinstance(file, int) or os.fsdecode(file).startswith("/proc/")):
                 self._opened(Path(os.fsdecode(file)), mode)
             return opened
 
@@ -63,9 +64,10 @@ class Watch:
 
     def line(self) -> CodeLine | None:
         """The line of the job's own code that is running now."""
+        folder = Path.cwd()
         for frame in reversed(traceback.extract_stack()):
             path = Path(frame.filename)
-            if path == self.program.file.path or path.is_relative_to(Path.cwd()):
+            if path == self.program.file.path or path.is_relative_to(folder):
                 return CodeLine(path.name, frame.lineno or 0, frame.line or "")
         return None
 
