@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mrlab import MrlabError
-from mrlab.exercises import Call, Case, Exercise, check, check_cases, check_process, hint, solution
+from mrlab.exercises import Call, Case, Exercise, answer_process, check, check_cases, hint, solution
 from mrlab.exercises.answers import KeptBackCell
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import Lab
@@ -118,7 +118,7 @@ class Words(MRJob):
     ],
 )
 def test_a_function_that_never_answers_gets_a_verdict(example, monkeypatch, capsys, body, message):
-    monkeypatch.setattr(check_process, "CALL_SECONDS", 1 if "stopped" in message else 120)
+    monkeypatch.setattr(answer_process, "CALL_SECONDS", 1 if "stopped" in message else 120)
     with defined(f"def best(counts, n):\n print('n is', n)\n {body}", "best") as best:
         check("42-ties", best)
     out = capsys.readouterr().out
@@ -128,14 +128,14 @@ def test_a_function_that_never_answers_gets_a_verdict(example, monkeypatch, caps
 
 @pytest.mark.slow
 def test_an_endless_job_and_a_greedy_function_are_stopped(example, monkeypatch, capsys):
-    monkeypatch.setattr(check_process, "JOB_SECONDS", 2)
+    monkeypatch.setattr(answer_process, "JOB_SECONDS", 2)
     endless = EXAMPLE.cell("42-mean-length").starter.replace("...", "while True: print(1)", 1)
     with defined(endless, "MeanLength") as job:
         check("42-mean-length", job)
     out = capsys.readouterr().out
     assert "stopped after 2 seconds" in out and len(out) < 1000
-    monkeypatch.setattr(check_process, "CALL_SECONDS", 120)
-    monkeypatch.setattr(check_process, "MEGABYTES", 300)
+    monkeypatch.setattr(answer_process, "CALL_SECONDS", 120)
+    monkeypatch.setattr(answer_process, "MEGABYTES", 300)
     with defined("def best(c, n):\n held = b'x' * 400_000_000\n while True: pass", "best") as best:
         check("42-ties", best)
     assert "stopped at 300 MB" in capsys.readouterr().out
@@ -189,7 +189,7 @@ def test_an_answer_with_a_lock_and_a_cached_helper_is_checked_within_limits(
         best.__globals__["held"] = threading.RLock()
         check("42-ties", best)
     assert capsys.readouterr().out.startswith("Correct")
-    monkeypatch.setattr(check_process, "CALL_SECONDS", 1)
+    monkeypatch.setattr(answer_process, "CALL_SECONDS", 1)
     with defined(CACHED.replace("n - 1", "sum(iter(int, 1))"), "best") as best:
         best.__globals__["held"] = threading.Lock()
         check("42-ties", best)

@@ -10,7 +10,7 @@ import pytest
 import mrlab
 from exercises.test_stale_cells import kernel
 from mrlab import MrlabError
-from mrlab.exercises import Case, Exercise, check, check_cases, check_process
+from mrlab.exercises import Case, Exercise, answer_process, check, check_cases
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import find_lab
 from mrlab.planning.cells import define_java
@@ -79,7 +79,7 @@ def test_a_script_that_relies_on_the_order_of_values_fails_the_audit():
 
 
 def test_an_endless_script_is_stopped(monkeypatch):
-    monkeypatch.setattr(check_process, "JOB_SECONDS", 1)
+    monkeypatch.setattr(answer_process, "JOB_SECONDS", 1)
     endless = "%%reducer BestSong\nwhile True: pass"
     with defined(endless, "BestSong") as job, pytest.raises(MrlabError, match="after 1 second"):
         check(SCRIPT.name, job, strict=True)

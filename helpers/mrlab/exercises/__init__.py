@@ -6,8 +6,8 @@ from types import ModuleType
 from typing import Any
 
 from mrlab.errors import InputError
+from mrlab.exercises.answer_process import limited_attempts
 from mrlab.exercises.catalogue import find_lab, use_checks
-from mrlab.exercises.check_process import limited_attempts
 from mrlab.exercises.complaints import Complaint
 from mrlab.exercises.judge import judge, judge_cases
 from mrlab.exercises.model import Call, Case, Exercise

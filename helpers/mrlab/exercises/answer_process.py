@@ -1,28 +1,25 @@
 """Run a student's code in a process that can be stopped. It reports outputs, never a verdict."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mrlab.errors import MrlabError
-from mrlab.exercises.attempts import Attempt, Ending
+from mrlab.errors import InputError
+from mrlab.exercises.attempts import Attempt, Ending, attempts
+from mrlab.exercises.dependencies import globals_used
+from mrlab.exercises.model import BaseCase, Case, Exercise
 from mrlab.exercises.pickling import pickled
-from mrlab.host.child import (
-    Child,
-    ChildError,
-    NotLoadedError,
-    OutOfMemoryError,
-    OutOfTimeError,
-    Parent,
-    child_process,
-)
+from mrlab.host.child import Child, NotStartedError, Parent, UnfinishedError, child_process
+from mrlab.host.memory import MB, memory_limit
 from mrlab.host.sandbox import Sandbox
-from mrlab.messages import plural, tr
+from mrlab.messages import tr
+from mrlab.planning.jobfile import locate, stand_in
 
+CALL_SECONDS, JOB_SECONDS, AUDIT_SECONDS = 10, 30, 120  # for each, in a check
+MEGABYTES = 2000
 VARIABLES = {
     "PYTHONHASHSEED": "0",  # the order of a set is the same in the lab and in marking
     "MRLAB_PROGRESS": "0",
@@ -30,7 +27,7 @@ VARIABLES = {
 }
 
 
-class Event(Enum):
+class Event(IntEnum):
     """What the process can report."""
 
     CELL_RAN = auto()
@@ -42,81 +39,18 @@ Send = Callable[[Event, Any], object]
 Work = Callable[[Send], None]
 
 
-class NotStartedError(MrlabError):
-    """The process could not be given its work."""
-
-
-class UnfinishedError(MrlabError):
-    """An answer was stopped, or ended its own process."""
-
-
-@dataclass
-class AnswerProcess:
-    """The process, as the judge sees it."""
-
-    child: Child
-
-    def allow(self, seconds: float) -> None:
-        """Set the time, from now, after which the answer is stopped."""
-        self.child.allow(seconds)
-
-    def receive(self) -> tuple[Event, Any]:
-        """The next event and its data."""
-        try:
-            event, data = self.child.receive()
-        except ChildError as error:
-            raise UnfinishedError(self._in_words(error)) from None
-        return Event(event), data
-
-    def next_attempt(self) -> Attempt:
-        """The next of those given to `send_attempts`, with what was printed before it."""
-        printed = ""
-        try:
-            event, data = self.receive()
-            while event is Event.PRINTED:
-                printed += data
-                event, data = self.receive()
-        except UnfinishedError as reason:
-            return Attempt(error=str(reason), printed=printed, ending=Ending.UNFINISHED)
-        output, error, complaint, ending, is_text = data
-        return Attempt(output, error, complaint, printed, Ending(ending), is_text)
-
-    def _in_words(self, error: ChildError) -> str:
-        if isinstance(error, OutOfTimeError):
-            return plural(
-                round(self.child.seconds),
-                "It was stopped after 1 second. Look for a loop that never ends.",
-                "It was stopped after {count} seconds. Look for a loop that never ends.",
-            )
-        if isinstance(error, OutOfMemoryError):
-            return tr(
-                "It was stopped at {megabytes:,} MB of memory. Look for a loop that never ends.",
-                megabytes=self.child.megabytes,
-            )
-        return tr("It ended Python before it had an answer.")
-
-
 @contextmanager
 def started(
     work: Work, megabytes: int, cwd: Path | None = None, sandbox: Sandbox | None = None
-) -> Iterator[AnswerProcess]:
+) -> Iterator[Child]:
     """A process that does the work until the block ends."""
     try:
         copy = pickled(partial(_serve, work))
     except Exception as error:  # an object may raise anything as it is pickled
-        raise _not_copied(error) from error
+        raise NotStartedError(tr("The answer can't be copied: {error}", error=error)) from error
     with child_process(copy, VARIABLES, megabytes, cwd, sandbox) as child:
-        try:
-            child.wait_until_ready()
-        except NotLoadedError as error:
-            raise _not_copied(error) from None
-        except ChildError:
-            raise NotStartedError(tr("The process that runs an answer did not start.")) from None
-        yield AnswerProcess(child)
-
-
-def _not_copied(error: Exception) -> NotStartedError:
-    return NotStartedError(tr("The answer can't be copied: {error}", error=error))
+        child.wait_until_ready()
+        yield child
 
 
 def _serve(work: Work, parent: Parent) -> None:
@@ -128,3 +62,55 @@ def send_attempts(seen: Iterable[Attempt], send: Send) -> None:
     for tried in seen:
         ending = tried.ending.value
         send(Event.TRIED, (tried.output, tried.error, tried.complaint, ending, tried.is_text))
+
+
+def next_attempt(process: Child) -> Attempt:
+    """The next of those given to `send_attempts`, with what was printed before it."""
+    printed = ""
+    try:
+        event, data = process.receive()
+        while event == Event.PRINTED:
+            printed += data
+            event, data = process.receive()
+    except UnfinishedError as reason:
+        return Attempt(error=str(reason), printed=printed, ending=Ending.UNFINISHED)
+    output, error, complaint, ending, is_text = data
+    return Attempt(output, error, complaint, printed, Ending(ending), is_text)
+
+
+def limited_attempts(
+    exercise: Exercise, cases: Sequence[BaseCase], answer: Any
+) -> Generator[Attempt, None, None]:
+    """What `attempts` gives, from a process of its own with limits of time and memory."""
+    copy = stand_in(locate(answer)) if isinstance(answer, type) else answer
+    work = partial(_try, exercise, cases, copy)
+    limits = [JOB_SECONDS if isinstance(case, Case) else CALL_SECONDS for case in cases]
+    try:
+        with started(work, min(MEGABYTES, memory_limit() // MB // 2)) as process:
+            for seconds in limits + [AUDIT_SECONDS] * len(exercise.audited):
+                process.allow(seconds)
+                yield next_attempt(process)
+    except NotStartedError:
+        _name_the_obstacle(answer)
+        raise
+
+
+def _name_the_obstacle(answer: Any) -> None:
+    """Raise an error that names the variable that can't be copied, such as a connection."""
+    used = globals_used(answer).items()
+    for name, value in sorted(used, key=lambda item: callable(item[1])):  # helpers come last
+        try:
+            pickled(value)
+        except Exception as error:  # an object may raise anything as it is pickled
+            raise InputError(
+                tr(
+                    "A check runs your answer in another process, and {name} can't be copied "
+                    "there: {error}. Create {name} inside the function that uses it.",
+                    name=name,
+                    error=error,
+                )
+            ) from None
+
+
+def _try(exercise: Exercise, cases: Sequence[BaseCase], answer: Any, send: Send) -> None:
+    send_attempts(attempts(exercise, cases, answer, partial(send, Event.PRINTED)), send)

@@ -17,19 +17,13 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from mrlab import exercises
-from mrlab.exercises.answer_process import (
-    AnswerProcess,
-    Event,
-    Send,
-    UnfinishedError,
-    send_attempts,
-    started,
-)
+from mrlab.exercises.answer_process import Event, Send, next_attempt, send_attempts, started
 from mrlab.exercises.attempts import Attempt, Ending, attempt, attempts, raised
 from mrlab.exercises.model import Exercise
 from mrlab.exercises.pickling import pickled
 from mrlab.grading.confinement import sandbox_for
 from mrlab.grading.files import copy_data
+from mrlab.host.child import Child, UnfinishedError
 from mrlab.host.folders import whole_file
 from mrlab.messages import tr
 from mrlab.notebook import magics
@@ -73,7 +67,7 @@ class Replay:
                     return seen
 
     @contextmanager
-    def _started(self, order: Order) -> Iterator[tuple[AnswerProcess, Path]]:
+    def _started(self, order: Order) -> Iterator[tuple[Child, Path]]:
         """The process, and the file in which it will look for the hidden cases."""
         first, *others = self.exercise.cases
         # The process is not told what is right. It gets only the task's own example.
@@ -89,7 +83,7 @@ class Replay:
             with started(work, self.megabytes, folder, sandbox) as process:
                 yield process, hidden
 
-    def _follow(self, process: AnswerProcess, order: Order, hidden: Path) -> list[Attempt]:
+    def _follow(self, process: Child, order: Order, hidden: Path) -> list[Attempt]:
         """The attempts, or none if another cell did not finish. That is left out from then on."""
         exercise = self.exercise
         shown = len(exercise.cases) + len(exercise.audited)
@@ -104,13 +98,13 @@ class Replay:
                 self.left_out.add(cell)
                 return []
         process.allow(self.seconds)
-        seen = [process.next_attempt()]
+        seen = [next_attempt(process)]
         while len(seen) < count:
             if len(seen) == shown:  # only now, or the answer could print them where feedback shows
                 with whole_file(hidden) as draft:
                     draft.write_bytes(pickled([replace(c, expect=None) for c in exercise.hidden]))
             is_over = seen[-1].ending is Ending.UNFINISHED
-            seen.append(seen[-1] if is_over else process.next_attempt())
+            seen.append(seen[-1] if is_over else next_attempt(process))
         return seen
 
 

@@ -20,33 +20,23 @@ from typing import Any
 
 import psutil
 
+from mrlab.errors import MrlabError
 from mrlab.host.lifeline import lifeline
 from mrlab.host.memory import MB
 from mrlab.host.processes import end_family, family_memory
 from mrlab.host.sandbox import Sandbox
+from mrlab.messages import plural, tr
 
 GREETING = b"mrlab\n"  # what comes before this line was printed by Python's own start
 SECONDS_TO_START, SECONDS_TO_DRAIN, SECONDS_BETWEEN_LOOKS = 120, 5, 0.05
 
 
-class ChildError(Exception):
-    """A child gave no reply. The caller puts that into words for the user."""
+class NotStartedError(MrlabError):
+    """A child could not be given its work."""
 
 
-class EndedError(ChildError):
-    """It has ended."""
-
-
-class OutOfTimeError(ChildError):
-    """It has taken longer than it was allowed."""
-
-
-class OutOfMemoryError(ChildError):
-    """It holds more memory than it was allowed, with the processes that it started."""
-
-
-class NotLoadedError(ChildError):
-    """It could not unpickle its work. The message is the cause."""
+class UnfinishedError(MrlabError):
+    """A child was stopped at a limit, or ended by itself, before it replied."""
 
 
 class Child:
@@ -59,16 +49,19 @@ class Child:
 
     def allow(self, seconds: float) -> None:
         """Set the time, from now, after which `receive` gives up."""
-        self.seconds, self._since = seconds, time.monotonic()
+        self._seconds, self._since = seconds, time.monotonic()
         self._last_look = self._since
 
     def wait_until_ready(self) -> None:
         """Wait until the work is loaded. From then on, a failure is the work's own."""
         self.allow(SECONDS_TO_START)
-        while not self._next_line().endswith(GREETING):
-            pass
-        if cause := self.receive():
-            raise NotLoadedError(cause)
+        try:
+            while not self._next_line().endswith(GREETING):
+                pass
+            if error := self.receive():
+                raise NotStartedError(tr("The answer can't be copied: {error}", error=error))
+        except UnfinishedError:
+            raise NotStartedError(tr("The process that runs an answer did not start.")) from None
         self.allow(math.inf)
 
     def send(self, pickled: bytes) -> None:
@@ -96,15 +89,27 @@ class Child:
             self._reader.join(SECONDS_BETWEEN_LOOKS)
         self._reader.join(SECONDS_TO_DRAIN)  # a process that the child forked may hold the pipe
         if not (lines and lines[0].endswith(b"\n")):
-            raise EndedError
+            raise UnfinishedError(tr("It ended Python before it had an answer."))
         return lines[0]
 
     def _check_limits(self) -> None:
         self._last_look = time.monotonic()
-        if self._last_look > self._since + self.seconds:
-            raise OutOfTimeError
+        if self._last_look > self._since + self._seconds:
+            raise UnfinishedError(
+                plural(
+                    round(self._seconds),
+                    "It was stopped after 1 second. Look for a loop that never ends.",
+                    "It was stopped after {count} seconds. Look for a loop that never ends.",
+                )
+            )
         if self.megabytes and family_memory(self._watched) > self.megabytes * MB:
-            raise OutOfMemoryError
+            raise UnfinishedError(
+                tr(
+                    "It was stopped at {megabytes:,} MB of memory. "
+                    "Look for a loop that never ends.",
+                    megabytes=self.megabytes,
+                )
+            )
 
     def stop(self) -> None:
         """End the child and all that it has started, and close the pipes."""

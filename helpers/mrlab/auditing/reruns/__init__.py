@@ -16,7 +16,7 @@ from mrlab.auditing.reruns.rounding import steadied
 from mrlab.auditing.reruns.schedule import Choices, ChosenSchedule, Done
 from mrlab.auditing.reruns.shared_state import SharedState
 from mrlab.errors import JobError, MrlabError, NotModelledError
-from mrlab.host.child import Child, ChildError, Parent, child_process
+from mrlab.host.child import Child, NotStartedError, Parent, UnfinishedError, child_process
 from mrlab.inputs import InputFile, in_memory
 from mrlab.messages import tr
 from mrlab.planning.plan import Step
@@ -107,7 +107,7 @@ def fresh_processes(rerunner: Rerunner) -> Iterator[Rerun]:
             for child in children:
                 child.wait_until_ready()
             yield partial(_rerun_in, children)
-    except ChildError:
+    except (NotStartedError, UnfinishedError):
         raise JobError(
             tr("The Python process that was rerunning the job ended unexpectedly.")
         ) from None

@@ -6,10 +6,10 @@ from typing import Any
 
 from mrlab.course.testing.findings import Checks, Finding, caught
 from mrlab.errors import InputError
+from mrlab.exercises.answer_process import limited_attempts
 from mrlab.exercises.answers import AnswerCell
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import Lab
-from mrlab.exercises.check_process import limited_attempts
 from mrlab.exercises.judge import Trier, judge, with_expectation
 from mrlab.exercises.model import Exercise
 from mrlab.exercises.verdicts import State, Verdict
