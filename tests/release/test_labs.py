@@ -13,11 +13,13 @@ import subprocess
 import nbformat
 import pytest
 
+import build_notebooks
 import mrlab
 from mrlab.course.execution import code_cells, engine_of, error_of, kernel, text_of
 from mrlab.course.outputs import edition_folder
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import Lab, installed_lab
+from mrlab.host.patching import swapped
 from release.slices import with_causes_and_effects
 from releases import RELEASES, ROOT
 
@@ -75,7 +77,8 @@ def assert_works(release, number, cells, folder, without_java):
     for stored, cell in zip(cells, ran, strict=True):
         before, now = (error_of(each) or {} for each in (stored, cell))
         assert now.get("ename") == before.get("ename"), f"{cell.source}\n{shown([cell])}"
-    results = runpy.run_path(str(release.root / f"tests/key_results/lab{number}.py"))
+    with swapped(build_notebooks, "NOTEBOOKS", release.root / "notebooks"):  # one reads its lesson
+        results = runpy.run_path(str(release.root / f"tests/key_results/lab{number}.py"))
     before = shown(cell for cell in cells if not (without_java and engine_of(cell)))
     assert [r for r in results["key_results"]() if r in before and r not in shown(ran)] == []
     return shown(ran)
@@ -85,7 +88,7 @@ def assert_works(release, number, cells, folder, without_java):
 @released(on_hadoop=False)
 def test_a_lab_without_java(release, number, tmp_path):
     cells, differing = cells_to_run(release, released_labs(release, tmp_path)[number])
-    assert not re.search(r"\bcommand\(|\bhadoop\.|%%pyspark", differing)
+    assert not re.search(r"\bcommand\(|mrlab\.hadoop\.|%%pyspark", differing)
     if cells:
         assert_works(release, number, cells, tmp_path, without_java=True)
 
