@@ -30,7 +30,10 @@ from mrlab.hadoop.targets import OwnCluster, SchoolCluster, Target
 
 Change = Callable[[], AbstractContextManager[Any]]
 JOB = Path(__file__).resolve().with_name("programs") / "count.py"
-BY_COMMANDS = {name: getattr(SchoolCluster, name) for name in ("upload", "sizes", "fetch")}
+BY_COMMANDS = {name: getattr(SchoolCluster, name) for name in ("upload", "sizes", "fetch")} | {
+    "make_run_folder": lambda own, path: SchoolCluster.make_folder(own, path) or f"hdfs://{path}",
+    "remove": Target.remove,
+}
 
 
 @contextmanager
@@ -76,7 +79,7 @@ SMALL_JOB: dict[str, Change] = {
     "uber mode": setting("ubertask.enable"),
     "short intervals of polling": setting("interval"),
     "the client daemon": partial(patch.object, OwnCluster, "start_step", Target.start_step),
-    "WebHDFS": partial(patch.multiple, OwnCluster, remove=Target.remove, **BY_COMMANDS),
+    "WebHDFS": partial(patch.multiple, OwnCluster, **BY_COMMANDS),
 }
 LARGE_JOB: dict[str, Change] = {
     "kept uploads": partial(patch.object, uploads, "WORTH_KEEPING", math.inf)
