@@ -56,7 +56,8 @@ def _test(options: argparse.Namespace, _: list[str]) -> int:
             (skipped if is_skipped else failed)[name] += 1
             heading = tr("Skipped: {place}") if is_skipped else tr("FAILED: {place}")
             show([f"  {heading.format(place=place)}", textwrap.indent(cause, " " * 6)])
-        show([] if failed[name] else [f"  {tr('Passed.')}"])
+        if not failed[name]:
+            show(["  " + tr("Passed.")])
     total = tr("Failed: {failed}. Skipped: {skipped}.")
     show(["", total.format(failed=failed.total(), skipped=skipped.total())])
     show(f"  {name}: {count}" for name, count in failed.items())
