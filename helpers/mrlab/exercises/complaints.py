@@ -34,7 +34,7 @@ def translated_rule(rule: Rule, translate: Translate) -> Rule:
     file = function.__code__.co_filename if isinstance(function, FunctionType) else ""
     linecache.checkcache(file)  # its author may have edited it
     source = "".join(linecache.getlines(file))
-    return partial(_apply, rule, {text: translate(text) for text in _complaints_in(source)})
+    return partial(_apply, rule, {text: translate(text) for text in complaints_in(source)})
 
 
 def _apply(rule: Rule, translations: Mapping[str, str], result: Any) -> str | None:
@@ -45,7 +45,7 @@ def _apply(rule: Rule, translations: Mapping[str, str], result: Any) -> str | No
 
 
 @lru_cache
-def _complaints_in(source: str) -> list[str]:
+def complaints_in(source: str) -> list[str]:
     """The text of each `Complaint("...")`, from the top down."""
     found = []
     for node in ast.walk(ast.parse(source)):
