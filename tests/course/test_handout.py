@@ -15,9 +15,10 @@ from mrlab.course.editions import student_edition
 from mrlab.course.handout import make_handout
 from mrlab.course.outputs import edition_folder
 from mrlab.errors import InputError
-from mrlab.exercises import catalogue, hint, solution
-from mrlab.exercises.catalogue import HandedOutLab, Lab, course_labs, installed_lab
+from mrlab.exercises import hint, lookup, solution, use_checks
+from mrlab.exercises.catalogue import Lab, course_labs, installed_lab
 from mrlab.exercises.lessons import read_cells
+from mrlab.exercises.lookup import HandedOutLab
 
 LESSON = '''\
 # %% [markdown]
@@ -242,7 +243,7 @@ def test_a_kept_back_solution_says_so(cli, tmp_path):
 
 
 def test_a_corrected_lab_is_judged_only_by_its_handout(cli, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(catalogue, "_chosen", "")
+    monkeypatch.setattr(lookup, "_chosen", "")
     lab, untouched = ours("06", tmp_path / "course"), ours("05", tmp_path / "course")
     edit(lab.definitions, "Try heapq.nsmallest.", "Try sorting.")
     cli("init", "out", "--course", "course")
@@ -262,7 +263,7 @@ def test_a_corrected_lab_is_judged_only_by_its_handout(cli, tmp_path, monkeypatc
     for elsewhere in (".", "other"):
         with pytest.raises(InputError, match="beside the folder mrlab-checks"):
             second_hint(elsewhere)
-    catalogue.use_checks("installed")  # as an assignment does
+    use_checks("installed")  # as an assignment does
     assert "Try heapq.nsmallest." in second_hint("out")
 
 
@@ -272,6 +273,15 @@ def test_checks_in_a_folder_that_all_users_share_are_not_run(cli, tmp_path, monk
     monkeypatch.chdir("shared/data")
     with pytest.raises(InputError, match="There is no exercise '06-count'"):
         hint("06-count")
+
+
+def test_checks_are_found_after_a_folder_above_the_kernel_is_renamed(cli, tmp_path, monkeypatch):
+    cli("init", "old/out", "--course", write_course(tmp_path / "course"))
+    monkeypatch.syspath_prepend(tmp_path / "old/out")  # where the program started
+    monkeypatch.delitem(sys.modules, "IPython", raising=False)
+    monkeypatch.chdir(Path("old").rename("new") / "out")
+    with pytest.raises(InputError, match="not handed out the solution of 06-count"):
+        solution("06-count")
 
 
 def ran(notebook):
@@ -303,12 +313,10 @@ def test_our_handed_out_cases_are_our_visible_ones(tmp_path):
 
 AWKWARD = """\
 import re, os.path
-import numpy as np
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache, partial
-from operator import itemgetter
+from math import floor as down
 from mrlab.exercises import Call, Exercise
 
 Case = "a name that mrlab has too"
@@ -328,15 +336,20 @@ TABLE = {"depth": depth}
 def above(least, value):
     return f"{value['n']} > {least}"
 
-RULES = [lambda v: "first", lambda v: "second", (lambda a: lambda v: a + Case[0])("third")]
+def starting(first):
+    return lambda v: first + Case[0]
+
+RULES = [lambda v: "first", starting("b"), starting("c")]
+RULES += [lambda v: str(down(2.5))]
 RULES += [lambda v, n=n: str(n) for n in (1, 2)]
-RULES += [partial(above, 7), lambda v: str(depth(3)), lambda v: os.path.basename("a/b")]
-RULES += [lambda v: WORD.findall("A1")[0], lambda v: str(Point(1))]
-VALUES = [{3, 1}, set(), frozenset("ab"), (1,), range(3), float("inf"), b"\\xff", Fraction(1, 3)]
-VALUES += [defaultdict(list, a=[1]), np.array([[1.5, 2]]), np.int64(3), Point(4), str.lower, len]
+RULES += [partial(above, 7), lambda v: str(depth(3))]
+RULES += [lambda v: os.path.basename("a/b")]
+RULES += [lambda v: WORD.findall("A1")[0] + str(Point(1))]
+VALUES = [{3, 1}, set(), frozenset("ab"), (1,), range(3), float("inf"), b"\\xff"]
+VALUES += [Counter("aab"), Point(4), len]
 CASES = [Call("a rule", VALUES, expect=[], rule=rule) for rule in RULES]
 EXERCISES = [
-    Exercise("06-twice", cases=CASES, view=itemgetter(0)),
+    Exercise("06-twice", cases=CASES, view=sorted),
     Exercise("06-count", cases=[Call("any", [], expect=[])]),
 ]
 """
@@ -347,9 +360,9 @@ def test_rules_views_and_arguments_of_many_kinds_are_handed_out(tmp_path):
     make_handout([lab], tmp_path / "out")
     mine = lab.exercises["06-twice"]
     theirs = HandedOutLab(tmp_path / "out/mrlab-checks/06-exam").exercises["06-twice"]
-    said = "first second thirda 1 2 9>7 3 b A Point(x=1,limit=2)"
+    said = "first ba ca 2 1 2 9>7 3 b APoint(x=1,limit=2)"
     assert [case.rule({"n": 9}).replace(" ", "") for case in theirs.cases] == said.split()
-    assert theirs.view("xy") == "x"
+    assert theirs.view is sorted
     for one, other in zip(mine.cases[0].input, theirs.cases[0].input, strict=True):
         assert repr(one) == repr(other) or (one == other and type(one) is type(other))
 
@@ -369,6 +382,8 @@ REFUSED = {
     "06-twice can't be handed out": changed(
         "exercises.py", 'Counter("bbaac")', "Counter([Path()])"
     ),
+    "uses <lambda> (exercises.py:39)": changed("exercises.py", VIEW, f"[lambda a: a, {VIEW}][1]"),
+    "uses builtins.list_iterator": changed("exercises.py", '{"a": 2}', "iter([])"),
     "uses __file__": changed("exercises.py", VIEW, "lambda words: open(__file__)"),
     "06-exam/exercises.py, line 7: FileNotFound": changed("exercises.py", "texts.txt", "none"),
     "06-exam/exercises.py, line 11: SyntaxError": changed("exercises.py", "def reference", "df r"),

@@ -152,7 +152,16 @@ def test_an_answer_takes_the_place_of_a_changed_starter(term, old):
     term.save()
     term.correct(old, old.replace("double", "twice"))
     assert "51-double has a new task or starter" in term.update()
-    assert texts(term.notebook) == [*term.lesson[:ANSWER], "mine", *term.lesson[ANSWER + 1 :]]
+    found = texts(term.notebook)
+    if old.startswith(
+        "def"
+    ):  # the new starter is shown below the check, and running it does nothing
+        assert read(term.notebook)[CHECK + 1]["cell_type"] == "markdown"
+        assert f"python\n{term.lesson[ANSWER]}\n" in found.pop(CHECK + 1)
+    assert found == [*term.lesson[:ANSWER], "mine", *term.lesson[ANSWER + 1 :]]
+    term.correct("midle", "middle")
+    term.update()
+    assert sum("a new starter" in each for each in texts(term.notebook)) == old.startswith("def")
 
 
 def test_a_cell_that_both_changed_is_there_twice_and_never_more(term):

@@ -2,14 +2,14 @@
 
 import filecmp
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mrlab.course.handout import make_handout
 from mrlab.errors import InputError
-from mrlab.exercises.catalogue import CHECKS, EDITION, Lab, course_labs, read_edition
+from mrlab.exercises.catalogue import Lab, course_labs
+from mrlab.exercises.record import CHECKS, RECORD, read_edition
 from mrlab.host.folders import whole_file
 from mrlab.messages import tr
 
@@ -21,18 +21,13 @@ def add_labs(folder: Path, course: Sequence[Lab] = ()) -> list[Lab]:
     """
     course = course or course_labs()
     read_edition(folder)  # refuses a later format
-    with _explained(folder), TemporaryDirectory(prefix="mrlab-handout-") as scratch:
-        handout = Path(scratch)
-        make_handout(course, handout)  # so that any error in the course comes before any file
-        added = [lab for lab in course if _copy_lab(lab, handout, folder)]
-        _copy_record(handout, folder)
-    return added
-
-
-@contextmanager
-def _explained(folder: Path) -> Iterator[None]:
     try:
-        yield
+        with TemporaryDirectory(prefix="mrlab-handout-") as scratch:
+            handout = Path(scratch)
+            edition = make_handout(course, handout)  # any error in it comes before any file
+            added = [lab for lab in course if _copy_lab(lab, handout, folder)]
+            if all(_is_same(name, handout, folder) for name in edition.files):  # so it is true
+                _copy_if_missing(RECORD, handout, folder)
     except OSError as error:
         raise InputError(
             tr(
@@ -42,6 +37,7 @@ def _explained(folder: Path) -> Iterator[None]:
                 reason=error.strerror,
             )
         ) from None
+    return added
 
 
 def _copy_lab(lab: Lab, handout: Path, folder: Path) -> bool:
@@ -58,13 +54,6 @@ def _copy_lab(lab: Lab, handout: Path, folder: Path) -> bool:
     for name in [*names, notebook]:  # the notebook is last, so that it never lacks the others
         _copy_if_missing(name, handout, folder)
     return is_new
-
-
-def _copy_record(handout: Path, folder: Path) -> None:
-    """Copy edition.json, if all that it says is true of the folder."""
-    edition = read_edition(handout)
-    if edition and all(_is_same(name, handout, folder) for name in edition["files"]):
-        _copy_if_missing(f"{CHECKS}/{EDITION}", handout, folder)
 
 
 def _is_same(name: str, handout: Path, folder: Path) -> bool:

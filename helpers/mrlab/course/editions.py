@@ -1,6 +1,5 @@
 """Make the notebooks of a lab from its lesson, in the user's language."""
 
-import hashlib
 import json
 import re
 from collections import Counter
@@ -13,6 +12,7 @@ from mrlab.course.plain import plain_job
 from mrlab.exercises.answers import MARKER, AnswerCell, answer_name
 from mrlab.exercises.catalogue import Lab
 from mrlab.exercises.lessons import Cell, read_cells, read_text
+from mrlab.exercises.record import sha256
 from mrlab.messages import ENGLISH, current_locale, deferred, tr
 from mrlab.passages import Translate, in_code, in_markdown
 
@@ -168,6 +168,17 @@ def name_cells(notebook: dict[str, Any]) -> None:
     """Give each cell an id that comes from its text, so that an edit changes no other cell's."""
     seen: Counter[str] = Counter()
     for cell in notebook["cells"]:
-        digest = hashlib.sha256("".join(cell["source"]).encode()).hexdigest()[:8]
-        seen[digest] += 1
-        cell["id"] = f"{digest}-{seen[digest]}"
+        start = digest("".join(cell["source"]))
+        seen[start] += 1
+        cell["id"] = f"{start}-{seen[start]}"
+
+
+def digest(text: str) -> str:
+    """What the id of a lesson's cell with this text starts with."""
+    return sha256(text.encode(errors="replace"))[:8]
+
+
+def as_json(value: Any) -> bytes:
+    """JSON as Jupyter lays it out."""
+    text = json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False)
+    return f"{text}\n".encode(errors="backslashreplace")

@@ -1,6 +1,5 @@
 """A handout: the students' edition of a course, with what `check`, `hint` and `solution` need."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -11,51 +10,37 @@ from typing import Any
 from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
-from mrlab.course.editions import add_set_up, name_cells, notebook_json, student_cells
+from mrlab.course.editions import add_set_up, as_json, name_cells, notebook_json, student_cells
 from mrlab.course.export import exported, visible
 from mrlab.course.outputs import with_stored_outputs
 from mrlab.errors import InputError, warn
 from mrlab.exercises.answers import AnswerCell, KeptBackCell
-from mrlab.exercises.catalogue import (
-    ANSWERS,
-    CHECKS,
-    EDITION,
-    FORMAT,
-    HandedOutLab,
-    Lab,
-    course_labs,
-    installed_lab,
-)
+from mrlab.exercises.catalogue import Lab, course_labs, installed_lab
+from mrlab.exercises.lookup import ANSWERS, HandedOutLab
 from mrlab.exercises.model import Exercise
+from mrlab.exercises.record import BACKUPS, CHECKS, FORMAT, RECORD, Edition, sha256
 from mrlab.exercises.values import plain
 from mrlab.host.folders import write_files
 from mrlab.messages import ENGLISH, LOCALES, current_locale, tr
 from mrlab.passages import read_passages
 
 
-def make_handout(labs: Sequence[Lab], folder: Path) -> None:
+def make_handout(labs: Sequence[Lab], folder: Path) -> Edition:
     """Write the handout of these labs into a new folder, in the user's language."""
     write_files(folder, _students_files(labs))
     ids = {}
     for lab in labs:
         is_own = _write_checks(lab, HandedOutLab(folder / CHECKS / lab.name))
         notebook = _notebook(lab, is_own)
-        write_files(folder, {f"{lab.name}.ipynb": _json(notebook)})
+        write_files(folder, {f"{lab.name}.ipynb": as_json(notebook)})
         ids[lab.name] = [cell["id"] for cell in notebook["cells"]]
     course, ours = (each[0].folder.resolve().parent for each in (labs, course_labs()))
-    edition = {
-        "format": FORMAT,
-        "course": None if course == ours else course.name,
-        "made": datetime.now(UTC).isoformat(),
-        "locale": current_locale(),
-        "labs": ids,
-        "files": {
-            path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
-            for path in folder.rglob("*")
-            if path.is_file()
-        },
-    }
-    write_files(folder / CHECKS, {EDITION: _json(edition)})
+    name = None if course == ours else course.name
+    paths = [path for path in folder.rglob("*") if path.is_file()]
+    files = {path.relative_to(folder).as_posix(): sha256(path.read_bytes()) for path in paths}
+    edition = Edition(FORMAT, name, datetime.now(UTC), current_locale(), ids, files)
+    write_files(folder, {RECORD: edition.as_json()})
+    return edition
 
 
 def kept_back(lab: Lab) -> list[str]:
@@ -63,15 +48,10 @@ def kept_back(lab: Lab) -> list[str]:
     return [name for name in lab.cells if name not in lab.settings["solutions"]]
 
 
-def _json(value: Any) -> bytes:
-    """JSON as Jupyter lays it out."""
-    return (json.dumps(value, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
-
-
 def _students_files(labs: Sequence[Lab]) -> dict[str, bytes]:
     """The contents of every lab's files/. They share one folder in the handout."""
     files: dict[str, bytes] = {}
-    taken = {CHECKS, "mrlab-backups", *(f"{lab.name}.ipynb" for lab in labs)}
+    taken = {CHECKS, BACKUPS, *(f"{lab.name}.ipynb" for lab in labs)}
     for lab in labs:
         for name, path in lab.files.items():
             data = path.read_bytes()
@@ -106,7 +86,7 @@ def _write_checks(lab: Lab, copy: HandedOutLab) -> bool:
     )
     is_own = bool(cells) and not is_ours
     answers = {"own": is_own, "cells": [asdict(cell) for cell in cells]}
-    write_files(copy.folder, {ANSWERS: _json(answers), copy.definitions.name: source.encode()})
+    write_files(copy.folder, {ANSWERS: as_json(answers), copy.definitions.name: source.encode()})
     for exercise in exercises:
         if _data(copy.exercises[exercise.name]) != _data(exercise):
             raise InputError(

@@ -7,9 +7,9 @@ from typing import Any
 
 from mrlab.errors import InputError
 from mrlab.exercises.answer_process import limited_attempts
-from mrlab.exercises.catalogue import find_lab, use_checks
 from mrlab.exercises.complaints import Complaint
 from mrlab.exercises.judge import judge, judge_cases
+from mrlab.exercises.lookup import find_lab, use_checks
 from mrlab.exercises.model import Call, Case, Exercise
 from mrlab.exercises.stale_cells import left_over, with_runs
 from mrlab.messages import plural, tr
@@ -26,7 +26,6 @@ __all__ = [
     "hint",
     "loaded_job",
     "solution",
-    "use_checks",
     "use_checks",
 ]
 

@@ -1,22 +1,19 @@
-"""A course and its labs, each of which is a folder, and the lab that an exercise belongs to."""
+"""A course and its labs, each of which is a folder."""
 
-import json
-import os
 import re
-import stat
 import sys
 import tomllib
 import traceback
 from contextlib import chdir
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Literal
+from typing import Any
 
 from mrlab.errors import InputError
-from mrlab.exercises.answers import AnswerCell, KeptBackCell, answer_cells
+from mrlab.exercises.answers import AnswerCell, answer_cells
 from mrlab.exercises.lessons import read_text
 from mrlab.exercises.model import Exercise
 from mrlab.host.folders import bundled
@@ -26,9 +23,6 @@ from mrlab.passages import Translate, translator
 SETTINGS: dict[str, Any] = {"teaches": "", "weeks": {}, "solutions": []}  # and their defaults
 EXAMPLE_SETTINGS = 'teaches = "medians"\nweeks = { 14 = 9 }\nsolutions = ["51-median"]'
 LITTER = re.compile(r"\..*|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini")
-CHECKS, EDITION, ANSWERS = "mrlab-checks", "edition.json", "answers.json"  # in a handout
-FORMAT = 3  # of a handout
-_chosen = ""  # by use_checks
 
 
 @dataclass(frozen=True)
@@ -151,22 +145,6 @@ def _failure(file: Path, error: Exception) -> str:
     return tr("{file}, line {line}: {problem}", file=name, line=line, problem=problem)
 
 
-class HandedOutLab(Lab):
-    """A lab's folder in a handout's mrlab-checks. It has the answer cells in place of a lesson."""
-
-    @cached_property
-    def answers(self) -> dict[str, Any]:
-        answers: dict[str, Any] = json.loads((self.folder / ANSWERS).read_bytes())
-        return answers
-
-    @cached_property
-    def cells(self) -> dict[str, AnswerCell]:
-        return {
-            cell["name"]: (KeptBackCell if "checked" in cell else AnswerCell)(**cell)
-            for cell in self.answers["cells"]
-        }
-
-
 def labs_in(folder: Path) -> list[Lab]:
     return [Lab(lesson.parent) for lesson in sorted(folder.glob("[0-9][0-9]-*/lesson.py"))]
 
@@ -201,88 +179,14 @@ def course_labs(folder: Path | None = None) -> list[Lab]:
 
 
 def installed_lab(number: str) -> Lab | None:
-    return _numbered(course_labs(), number)
+    return numbered(course_labs(), number)
 
 
-def _numbered(labs: list[Lab], number: str) -> Lab | None:
+def numbered(labs: list[Lab], number: str) -> Lab | None:
     return next((lab for lab in labs if lab.number == number), None)
 
 
-def read_edition(copy: Path) -> dict[str, Any] | None:
-    """The edition.json of a handout or of a student's copy. Those before format 3 have none."""
-    file = copy / CHECKS / EDITION
-    return parse_edition(file.read_bytes(), copy) if file.is_file() else None
-
-
-def parse_edition(data: bytes, copy: Path) -> dict[str, Any]:
-    try:
-        edition: dict[str, Any] = json.loads(data)
-        is_later = edition["format"] > FORMAT
-    except (ValueError, LookupError, TypeError):
-        raise InputError(
-            tr(
-                "{file} is damaged. Delete it, and run `mrlab update`.",
-                file=copy / CHECKS / EDITION,
-            )
-        ) from None
-    if is_later:
-        raise InputError(tr("{folder} was made by a later mrlab. Upgrade mrlab.", folder=copy))
-    return edition
-
-
-def use_checks(source: Literal["handout", "installed"]) -> None:
-    """Let this notebook take its checks only from its teacher's handout, or only from mrlab.
-
-    `mrlab init` and `mrlab teach` write this line into the notebooks that need it.
-    """
-    global _chosen
-    if source not in ("handout", "installed"):
-        raise InputError(tr('use_checks takes "handout" or "installed".'))
-    _chosen = source
-
-
-def find_lab(name: str) -> Lab:
-    """The lab of an exercise: in the course MRLAB_LABS, else in the student's copy, else ours."""
-    if not (isinstance(name, str) and re.match(r"\d\d-", name)):
-        raise InputError(tr('First give the name of the exercise, such as "01-word-pairs".'))
-    number, folder = name[:2], os.environ.get("MRLAB_LABS")
-    lab = _numbered(labs_in(Path(folder)), number) if folder else None
-    if lab := lab or _handed_out(number) or installed_lab(number):
-        return lab
-    raise InputError(tr("There is no exercise {name!r}, and no lab {lab}.", name=name, lab=number))
-
-
-def _handed_out(number: str) -> Lab | None:
-    """The lab in the nearest mrlab-checks, at or above the notebook's folder."""
-    if _chosen == "installed":
-        return None
-    for folder in _folders_of_the_notebook():
-        for file in folder.glob(f"{CHECKS}/{number}-*/{ANSWERS}"):
-            read_edition(folder)
-            lab = HandedOutLab(file.parent)
-            if lab.answers["own"] or _chosen != "handout":
-                return lab
-    if _chosen == "handout":
-        raise InputError(
-            tr(
-                "The checks of lab {lab} are your teacher's, and they are not here. Put this "
-                "notebook back beside the folder {checks} that came with it, and open it there.",
-                lab=number,
-                checks=CHECKS,
-            )
-        )
-    return None
-
-
-def _folders_of_the_notebook() -> list[Path]:
-    """The kernel's first folder, which os.chdir leaves alone, its present one, and those above."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    starts = [Path(shell.starting_dir if shell else sys.path[0]).absolute(), Path.cwd()]
-    return [
-        folder for start in starts for folder in (start, *takewhile(_is_private, start.parents))
-    ]
-
-
-def _is_private(folder: Path) -> bool:
-    """False for a folder such as /tmp, where another user could put code for a check to run."""
-    return not folder.stat().st_mode & stat.S_ISVTX
+def __getattr__(name: str) -> Any:  # TEMPORARY, until the tests import it from lookup
+    if name != "find_lab":
+        raise AttributeError(name)
+    return sys.modules["mrlab.exercises.lookup"].find_lab

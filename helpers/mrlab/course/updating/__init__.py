@@ -14,18 +14,11 @@ from pathlib import Path
 from filelock import FileLock
 
 from mrlab.course.copies import labs, language_of
-from mrlab.course.updating.merge import digests
+from mrlab.course.updating.merge import digests, read_notebook
 from mrlab.course.updating.plan import Change, Copy, Plan, read_file, released_lessons
-from mrlab.course.updating.source import (
-    BACKUPS,
-    RECORD,
-    Handout,
-    checked_edition,
-    installed_handout,
-    read_handout,
-    read_notebook,
-)
+from mrlab.course.updating.source import Handout, check_path, read_handout
 from mrlab.errors import InputError
+from mrlab.exercises.record import BACKUPS, read_edition
 from mrlab.host.folders import whole_file
 from mrlab.messages import VARIABLE, tr
 
@@ -35,7 +28,7 @@ def update_copy(folder: Path, source: Path | None, force: bool) -> tuple[Plan, P
     copy = read_copy(folder)
     locale = _locale_of(copy)
     os.environ.setdefault(VARIABLE, locale)  # speak the copy's language, unless told otherwise
-    handout = read_handout(source) if source else installed_handout(locale)
+    handout = read_handout(source, locale)
     if handout.edition.locale != locale:
         raise InputError(
             tr(
@@ -72,10 +65,10 @@ def read_copy(folder: Path) -> Copy:
     paths = [path for path in sorted(folder.glob("[!.]*.ipynb")) if path.is_file()]
     data = {path.name: found for path in paths if (found := read_file(path)) is not None}
     notebooks = {name: book for name in data if (book := read_notebook(data[name]))}
-    record = read_file(folder / RECORD) if folder.is_dir() else None
-    return Copy(
-        folder, None if record is None else checked_edition(record, folder), data, notebooks
-    )
+    edition = read_edition(folder)
+    for name in edition.files if edition else ():  # an update may delete these
+        check_path(name, folder)
+    return Copy(folder, edition, data, notebooks)
 
 
 def _locale_of(copy: Copy) -> str:

@@ -4,7 +4,7 @@ A lesson cell's id starts with the digest of its text. So the id tells which cel
 cell began as, and the text tells whether the student has edited it.
 """
 
-import hashlib
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -14,15 +14,14 @@ from itertools import count, product, takewhile
 from typing import Any
 from uuid import uuid4
 
+from mrlab.course.editions import digest
+from mrlab.messages import tr
+
 Json = dict[str, Any]
 LESSON_ID = re.compile(r"[0-9a-f]{8}-\d+")
 CHECK = re.compile(r'^#? *mrlab\.exercises\.solution\("(\d\d-[^"]+)"\)', re.M)
 HASH_TAKEN_OFF = re.compile(r"^ *(?=mrlab\.exercises\.(hint|solution)\()", re.M)
 ALIKE = 0.6  # the share of words that makes one cell a version of another
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
 
 
 class Cell:
@@ -50,6 +49,21 @@ class Cell:
     def likeness(self, other: "Cell") -> float:
         ours, theirs = (re.findall(r"[a-zA-Z]+|\S", cell.text) for cell in (self, other))
         return SequenceMatcher(None, ours, theirs).ratio() if self.kind == other.kind else 0
+
+
+@dataclass
+class Notebook:
+    json: Json
+    cells: list[Cell]
+
+
+def read_notebook(data: bytes) -> Notebook | None:
+    """The notebook, or None if it is damaged."""
+    try:
+        notebook = json.loads(data)
+        return Notebook(notebook, [Cell(cell) for cell in notebook["cells"]])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
 
 
 @dataclass
@@ -93,19 +107,20 @@ def merge(mine: list[Cell], lesson: list[Cell], earlier: Iterable[list[str]]) ->
     places, merged = _match(mine, lesson, answers), Merged()
     below = _anchor(mine, lesson, places, base, answers, merged)
     taken, ids = {j: cell for cell, j in places.items()}, {cell.id for cell in lesson}
+    answered = [j for j in answers if j in taken and taken[j].is_work]
+    new_starters = [
+        j for j in answered if taken[j].origin not in (None, new[j]) or new[j] not in base
+    ]
     for j in range(-1, len(lesson)):
         merged.cells += [] if j < 0 or j in taken else [lesson[j].json]
         merged.cells += [
             _in_place_of(lesson[places[cell]], cell) if cell in places else _own(cell, ids)
             for cell in below[j]
         ]
+        if j - 1 in new_starters and lesson[j - 1].kind == "code":  # below its check
+            merged.cells.append(_starter_note(lesson[j - 1]))
     merged.new = len(lesson) - sum(c.is_work or c.origin == new[j] for j, c in taken.items())
-    merged.exercises = [
-        name
-        for j, name in answers.items()
-        if j in taken and taken[j].is_work
-        if taken[j].origin not in (None, new[j]) or not {new[j - 1], new[j]} <= set(base)
-    ]
+    merged.exercises = [answers[j] for j in answered if j in new_starters or new[j - 1] not in base]
     return merged if base != new or merged.new or merged.old else None
 
 
@@ -231,6 +246,15 @@ def _in_place_of(new: Cell, cell: Cell) -> Json:
     metadata = new.json["metadata"] | cell.json.get("metadata", {})
     source = (cell if cell.is_work else new).json["source"]
     return cell.json | {"id": new.id, "metadata": metadata, "source": source}
+
+
+def _starter_note(starter: Cell) -> Json:
+    """A cell that shows a new starter. It is Markdown, so that it can't replace the answer."""
+    about = tr(
+        "This exercise has a new starter. Compare your answer with it, then delete this cell."
+    )
+    source = f"{about}\n\n````python\n{starter.text}\n````"
+    return {"cell_type": "markdown", "id": str(uuid4()), "metadata": {}, "source": source}
 
 
 def _own(cell: Cell, taken: set[str]) -> Json:

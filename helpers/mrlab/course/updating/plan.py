@@ -7,9 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mrlab.course.updating.merge import Cell, Merged, digests, merge
-from mrlab.course.updating.source import RECORD, Edition, Handout, Notebook, sha256
-from mrlab.exercises.catalogue import CHECKS, LITTER
+from mrlab.course.editions import as_json
+from mrlab.course.updating.merge import Cell, Merged, Notebook, digests, merge
+from mrlab.course.updating.source import Handout
+from mrlab.exercises.catalogue import LITTER
+from mrlab.exercises.record import CHECKS, RECORD, Edition, sha256
 from mrlab.messages import tr
 
 A_LAB = 1 / 3  # a notebook with this share of a lesson's cells is that lab
@@ -86,21 +88,21 @@ class Plan:
     def __post_init__(self) -> None:
         old, files = self.copy.edition, self.handout.files
         renamed = self._renamed()
-        staying = {name.casefold() for name in [*files, *renamed.values()]}
+        staying = {name.casefold() for name in [*files, RECORD, *renamed.values()]}
         for name in dict.fromkeys([*(old.files if old else self._dropped()), *self._checks()]):
             if name.casefold() not in staying:
                 self._remove(name)
         for name in files:
             if name in self.handout.lessons:
                 self._notebook(name, renamed.get(name, name))
-            elif name != RECORD:
+            else:
                 self._file(name, name)
         if any(change.name.startswith(f"{CHECKS}/") for change in self.changes):
             self.notes.append(tr("{name}: updated.", name=CHECKS))
         new = self.handout.edition
         # Last, since it tells which files are ours for as long as any is left to change.
         if not old or (old.course, old.files) != (new.course, new.files):
-            self.changes.append(Change(RECORD, self._read(RECORD), files[RECORD]))
+            self.changes.append(Change(RECORD, self._read(RECORD), new.as_json()))
 
     def _read(self, name: str) -> bytes | None:
         return read_file(self.copy.folder / name)
@@ -198,9 +200,7 @@ def _is_assignment(notebook: Notebook) -> bool:
 def _file_of(notebook: Notebook, merged: Merged) -> bytes:
     """The notebook with the merged cells, as Jupyter writes it."""
     has_ids = {"nbformat_minor": max(5, notebook.json.get("nbformat_minor", 5))}
-    whole = notebook.json | has_ids | {"cells": merged.cells}
-    text = json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False)
-    return f"{text}\n".encode(errors="backslashreplace")
+    return as_json(notebook.json | has_ids | {"cells": merged.cells})
 
 
 def _describe(name: str, merged: Merged) -> list[str]:
