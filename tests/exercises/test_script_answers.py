@@ -12,7 +12,7 @@ from exercises.test_stale_cells import kernel
 from mrlab import MrlabError
 from mrlab.exercises import Case, Exercise, answer_process, check, check_cases
 from mrlab.exercises.attempts import defined
-from mrlab.exercises.catalogue import find_lab
+from mrlab.exercises.lookup import find_lab
 from mrlab.planning.cells import define_java
 
 pytestmark = pytest.mark.slow
