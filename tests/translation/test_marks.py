@@ -4,7 +4,8 @@ import nbformat
 import pytest
 
 from courses import answered, at, call, copy_of, export
-from mrlab.exercises.catalogue import course_labs, find_lab
+from mrlab.exercises.catalogue import course_labs
+from mrlab.exercises.lookup import find_lab
 from mrlab.grading.edition import LAID_OUT, graded_edition
 from mrlab.language import choose_locale
 
