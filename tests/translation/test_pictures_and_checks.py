@@ -14,8 +14,9 @@ from mrlab import charts
 from mrlab.exercises import Call, Complaint, Exercise, check, check_cases, hint
 from mrlab.exercises.answers import AnswerCell, parse
 from mrlab.exercises.attempts import defined
-from mrlab.exercises.catalogue import course_labs, find_lab
+from mrlab.exercises.catalogue import course_labs
 from mrlab.exercises.judge import is_untouched, judge
+from mrlab.exercises.lookup import find_lab
 from mrlab.exercises.pickling import pickled
 from mrlab.hadoop.tables import ATTEMPT_COLUMNS
 from mrlab.trace.model import STAGES
