@@ -13,7 +13,7 @@ import pytest
 from courses import EXAMPLE, answered, copy_of
 from mrlab import MrlabError
 from mrlab.course.adding import add_labs
-from mrlab.exercises.catalogue import find_lab
+from mrlab.exercises.lookup import find_lab
 from mrlab.grading import confinement
 from mrlab.grading.edition import graded_edition
 from mrlab.grading.folder import Record
