@@ -128,6 +128,17 @@ def test_a_rule_that_the_check_never_tried_is_for_the_teacher(tmp_path):
     assert found.share == 1 / 2 and "breaks a rule" in found.notes[0]
 
 
+@pytest.mark.parametrize("private", [True, False])
+def test_a_visible_rule_is_for_the_teacher_only_if_the_check_lacked_it(tmp_path, private):
+    rule = 'def best(_): return "But no."\nEXERCISES ='  # it has the answer's name
+    lab = edited_lab(tmp_path, {'"to"])': '"to"], rule=best)', "EXERCISES =": rule})
+    source = graded_edition(lab, private)
+    notebook = restore(answered(source, RIGHT), source)
+    found = mark_answer(lab, FUNCTION, notebook, PARTIAL)
+    assert found.share == 1 / 2 and bool(found.notes) == private
+    assert not notebook.metadata.mrlab.to_check
+
+
 def test_a_check_that_passed_only_in_the_students_kernel_is_for_the_teacher():
     def passed(notebook):
         check = notebook.cells[at(notebook, f"check-{FUNCTION}")]

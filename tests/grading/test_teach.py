@@ -1,5 +1,6 @@
 """Which labs `mrlab teach` brings into a marking folder, and which of its files it may replace."""
 
+import re
 import shutil
 
 import nbformat
@@ -10,11 +11,12 @@ from mrlab import MrlabError
 from mrlab.exercises.answers import code_of
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import Lab, course_labs, find_lab, labs_in
-from mrlab.grading import layout
+from mrlab.grading import layout, selection
 from mrlab.grading.edition import graded_edition
 from mrlab.grading.folder import marks_digest
 from mrlab.grading.layout import lay_out
 from mrlab.host.folders import write_files
+from mrlab.language import choose_locale
 from mrlab.planning.cells import define_job
 
 SOURCE = "source/assignment-42/assignment-42.ipynb"
@@ -25,7 +27,7 @@ TRY_SOLUTIONS = layout._try_solutions
 def quickly(monkeypatch):
     """Our course has one lab, and solutions are tried only where a test asks for that."""
     first = [find_lab("01-")]
-    monkeypatch.setattr(layout, "course_labs", lambda at: course_labs(at) if at else first)
+    monkeypatch.setattr(selection, "course_labs", lambda at: course_labs(at) if at else first)
     monkeypatch.setattr(layout, "_try_solutions", lambda _: None)
 
 
@@ -257,3 +259,50 @@ def test_the_check_of_a_corrected_lab_judges_by_the_teachers_cases(tmp_path):
     check = text_of(graded_edition(lab), "check-01-word-lengths")
     with defined(cell.solution, cell.defines) as job, pytest.raises(MrlabError, match="Incorrect"):
         exec(check, {cell.defines: job})
+
+
+def check_in(root, name):
+    file = root / f"source/assignment-{name[:2]}/assignment-{name[:2]}.ipynb"
+    return text_of(nbformat.read(file, 4), f"check-{name}")
+
+
+def run_check(check, cell, code):
+    """The student's variables after the check."""
+    with defined(code, cell.defines) as answer:
+        exec(check, variables := {cell.defines: answer})
+    return variables
+
+
+@pytest.mark.parametrize("locale", ["en", "zh_CN"])
+def test_a_corrected_tip_leaves_the_check_its_rules(root, tmp_path, locale):
+    lab, name = copy_of(find_lab("08-"), tmp_path / "course"), "08-quick-fire"
+    about = find_lab("08-").exercises[name].cases[-1].about
+    edit(lab.definitions, f'"{about}"', f'\'{about}, or """so""" \\\\n\'')
+    choose_locale(locale)
+    lay_out(root, course=lab.folder.parent)
+    check, cell = check_in(root, name), lab.cell(name)
+    assert "check_cases(" in check
+    complaint = "Let the shuffle do that" if locale == "en" else "请把排序交给 Shuffle"
+    with pytest.raises(MrlabError, match=complaint):
+        run_check(check, cell, cell.solution.replace("words in values", "words in sorted(values)"))
+
+
+def test_only_the_courses_labs_show_their_rules_and_none_shows_more(root, lab, tmp_path):
+    private, secrets = flat(tmp_path / "exam", "51"), "thin cat|What must|word\\[0]"
+    for folders in (private, lab.folder.parent), (private,), ():  # then it has only the copies
+        shutil.rmtree(root / "source", ignore_errors=True)
+        lay_out(root, *folders)
+        ours, theirs = (check_in(root, f"{number}-mean-length") for number in (42, 51))
+        assert "no combiner ran" in ours and not re.search(secrets, ours)
+        assert not re.search(f"{secrets}|combines|rule", theirs)
+    cell = lab.cell("42-mean-length")
+    assert "combines" not in run_check(ours, cell, cell.solution)
+
+
+@pytest.mark.parametrize("edits", [("points=1", "view=sorted"), ("5}, 3]", "5}, range(3)]")])
+def test_a_private_exercise_that_is_more_than_data_gets_no_check(lab, edits, capsys):
+    edit(lab.definitions, *edits)
+    edit(lab.definitions, '"fewer words than n",', '"fewer words than n", expect=[], input=')
+    assert "check_cases(" in text_of(graded_edition(lab, private=False), "check-42-ties")
+    assert text_of(graded_edition(lab), "check-42-ties").startswith("# Try best")
+    assert "42-ties gets no check" in capsys.readouterr().err

@@ -10,12 +10,12 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from mrlab.course.editions import notebook_of, read_lab
-from mrlab.course.export import exported
+from mrlab.course.export import exported, visible
 from mrlab.errors import InputError, warn
 from mrlab.exercises.answers import AnswerCell
 from mrlab.exercises.catalogue import Lab, installed_lab
-from mrlab.exercises.judge import with_expectation
-from mrlab.exercises.model import BaseCase, Call, Case, Exercise
+from mrlab.exercises.complaints import complaints_in
+from mrlab.exercises.model import Call, Exercise
 from mrlab.exercises.values import is_literal, plain
 from mrlab.grading.marking import OUR_CHECK
 from mrlab.grading.submission import role
@@ -38,6 +38,21 @@ from mrlab.grading.marking import mark
 
 mark("{name}", "{notebook}.ipynb")  # the cases and hidden inputs of labs/{lab}
 ### END HIDDEN TESTS"""
+# The cases get a namespace of their own, since the student may use the same names.
+WRITTEN_CHECK = """\
+from mrlab.exercises import check_cases
+
+_cases = {{"__name__": "exercises"}}
+exec(
+{module},
+    _cases,
+)
+check_cases(_cases["EXERCISES"][0], {answer}, starter={starter!r})"""
+NO_CHECK = deferred(
+    "{name} gets no check in the assignment, since it has a view, or an argument that "
+    "is not a literal. It is marked as usual."
+)
+TRY_IT = deferred("Try {name} on the task's example, in a cell of your own.")
 LAID_OUT = re.compile(r"\A# ([\d.]+) .*")  # a test starts with the points that it was made with
 USE_OURS = 'mrlab.exercises.use_checks("installed")'  # and not those of a handout around it
 
@@ -47,7 +62,8 @@ def assignment_name(lab: Lab) -> str:
     return f"assignment-{lab.number}"
 
 
-def graded_edition(lab: Lab) -> NotebookNode:
+def graded_edition(lab: Lab, private: bool = True) -> NotebookNode:
+    """A lab's assignment. Unless it is private, its checks have their rules, as in a handout."""
     heading = tr(HEADING, number=lab.number, name=assignment_name(lab))
     cells = [
         _as(new_markdown_cell(heading), "heading"),
@@ -55,7 +71,7 @@ def graded_edition(lab: Lab) -> NotebookNode:
     ]
     for task, answer in _tasks(lab):
         cells.append(_as(new_markdown_cell(task), f"task-{answer.name}"))
-        cells += [_question(answer)] if answer.written else _exercise(lab, answer)
+        cells += [_question(answer)] if answer.written else _exercise(lab, answer, private)
     _choose_checks(cells)
     notebook = notebook_of(cells)
     for cell in notebook.cells:  # the id outlives an editor that drops metadata
@@ -64,7 +80,7 @@ def graded_edition(lab: Lab) -> NotebookNode:
     return notebook
 
 
-def revised(notebook: NotebookNode, old: Lab, new: Lab) -> NotebookNode:
+def revised(notebook: NotebookNode, old: Lab, new: Lab, private: bool) -> NotebookNode:
     """An assignment of the old lab, with the new one's checks, tasks and solutions.
 
     A task or a solution that the teacher has edited in the notebook stays, and so do the points.
@@ -79,7 +95,7 @@ def revised(notebook: NotebookNode, old: Lab, new: Lab) -> NotebookNode:
             )
         )
     with in_language_of(notebook):
-        fresh = {role(cell): cell.source for cell in graded_edition(new).cells}
+        fresh = {role(cell): cell.source for cell in graded_edition(new, private).cells}
         given = {f"task-{answer.name}": task for task, answer in _tasks(old)}
         given |= {name: old.cell(name).text for name in old.cells}
     for cell in notebook.cells:
@@ -139,73 +155,49 @@ def _points_line(exercise: Exercise) -> str:
     return f"# {exercise.points:g} {rest}"
 
 
-def _exercise(lab: Lab, answer: AnswerCell) -> list[NotebookNode]:
+def _exercise(lab: Lab, answer: AnswerCell, private: bool) -> list[NotebookNode]:
     name, exercise = answer.name, lab.exercise(answer.name)
     first = _points_line(exercise)
     test = TEST.format(name=name, points_line=first, notebook=assignment_name(lab), lab=lab.name)
     return [
         _as(new_code_cell(answer.text), name, solution=True),
-        _as(new_code_cell(_visible_check(lab, answer)), f"check-{name}"),
+        _as(new_code_cell(_visible_check(lab, answer, private)), f"check-{name}"),
         _as(new_code_cell(test), f"test-{name}", grade=True, points=exercise.points),
     ]
 
 
-def _visible_check(lab: Lab, answer: AnswerCell) -> str:
-    """The code of the student's check. Cases that mrlab does not have are written out as data."""
+def _visible_check(lab: Lab, answer: AnswerCell, private: bool) -> str:
+    """The code of the student's check. Cases that mrlab does not have are written out."""
     if _is_installed(lab, answer.name):
         return f'{OUR_CHECK}"{answer.name}", {answer.defines}, strict=True)'
-    exercise = lab.exercise(answer.name)
-    arguments = [list(case.input) for case in exercise.cases if isinstance(case, Call)]
-    if exercise.view or not is_literal(arguments):  # as data, they would make another check
-        warn(
-            tr(
-                "{name} gets no check in the assignment, since it has a view, or an argument that "
-                "is not a literal. It is marked as usual.",
-                name=answer.name,
-            )
-        )
-        return "# " + tr(
-            "Try {name} on the task's example, in a cell of your own.", name=answer.defines
-        )
-    cases = [with_expectation(case, answer) for case in exercise.cases]
-    options = f"ordered={exercise.ordered}, audit={exercise.audit}"
-    return "\n".join(
-        [
-            f"from mrlab.exercises import {type(cases[0]).__name__}, Exercise, check_cases",
-            "",
-            "cases = [",
-            *(f"    {_literal(case)}," for case in cases),
-            "]",
-            "check_cases(",
-            f'    Exercise("{answer.name}", cases=cases, {options}),',
-            f"    {answer.defines},",
-            f"    starter={answer.starter!r},",
-            ")",
-        ]
-    )
+    exercise = visible(lab, answer.name, kept_back=True)
+    if private:  # students get its data, and none of its code
+        arguments = [list(case.input) for case in exercise.cases if isinstance(case, Call)]
+        if exercise.view or not is_literal(arguments):  # as data, they would make another check
+            warn(tr(NO_CHECK, name=answer.name))
+            return "# " + tr(TRY_IT, name=answer.defines)
+        cases = [replace(case, **plain(vars(case) | {"rule": None})) for case in exercise.cases]
+        exercise = replace(exercise, cases=cases)
+    # Each line is quoted, or marking could take a rule's function for the student's answer.
+    module = "\n".join(f"    {line!r}" for line in _module(lab, exercise).splitlines(keepends=True))
+    return WRITTEN_CHECK.format(module=module, answer=answer.defines, starter=answer.starter)
 
 
 def _is_installed(lab: Lab, name: str) -> bool:
     """Whether the course that comes with mrlab has the same check for this exercise."""
     ours = installed_lab(lab.number)
+    if not ours or ours.cells.get(name) != lab.cells[name]:
+        return False
     try:
-        return bool(ours and _demands(ours, name) == _demands(lab, name))
-    except InputError:  # ours lacks the exercise, or a rule can't be compared
+        return len({_module(each, visible(each, name, False)) for each in (ours, lab)}) == 1
+    except InputError:  # a rule can't be written out, and all of ours can
         return False
 
 
-def _demands(lab: Lab, name: str) -> list[Any]:
-    """All that decides what an exercise's check says."""
-    texts = [(case.about, case.tip) for case in lab.exercise(name).cases]
-    cases = [replace(case, group="") for case in lab.exercises[name].cases]
-    shown = replace(lab.exercises[name], cases=cases, hidden=(), hints=(), points=0)
-    return [texts, lab.cells[name].text, exported(lab, [shown])]
-
-
-def _literal(case: BaseCase) -> str:
-    own = ["args", "files", "jobconf", "audit"] if isinstance(case, Case) else ["forbids"]
-    names = ["tip", *own]
-    options = {"expect": case.expect} | {n: getattr(case, n) for n in names if getattr(case, n)}
-    words = [repr(case.about), repr(plain(case.input))]
-    words += [f"{name}={plain(value)!r}" for name, value in options.items()]
-    return f"{type(case).__name__}({', '.join(words)})"
+def _module(lab: Lab, exercise: Exercise) -> str:
+    """The source of all that decides what an exercise's check says, in the user's language."""
+    cases = [replace(c.translated(lab.translate), rule=c.rule, group="") for c in exercise.cases]
+    source = exported(lab, [replace(exercise, cases=cases, hints=(), points=Exercise.points)])
+    for text in complaints_in(source):
+        source = source.replace(f"Complaint({text!r}", f"Complaint({lab.translate(text)!r}")
+    return source

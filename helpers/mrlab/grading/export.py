@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Iterator
-from enum import StrEnum
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,13 +20,8 @@ COLUMNS = [
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),
     *("raw_score", "late_submission_penalty", "score", "max_score", "status", "notes"),
 ]
+GRADED, TO_CHECK, NOT_GRADED = "graded", "to check", "not graded"
 _digest_of = cache(marks_digest)  # an export asks once for each student
-
-
-class MarkStatus(StrEnum):
-    GRADED = "graded"
-    TO_CHECK = "to check"
-    NOT_GRADED = "not graded"
 
 
 class ExportWithReasons(ExportPlugin):
@@ -42,7 +36,7 @@ class ExportWithReasons(ExportPlugin):
             table.writeheader()
             table.writerows({name: _field(value) for name, value in row.items()} for row in rows)
         for row in rows:
-            if row["status"] is not MarkStatus.GRADED:
+            if row["status"] != GRADED:
                 self.log.warning("{assignment}, {student_id}: {status}. {notes}".format(**row))
         self.log.info("Wrote %s", path)
 
@@ -80,7 +74,7 @@ def _marks(gradebook: Any, course: Any, assignment: Any, student: str) -> dict[s
         marked = {Path(f).stem: _marked(source / f, submitted / f, graded / f) for f in files}
         submission = gradebook.find_submission(assignment.name, student)
     except (InputError, MissingEntry) as reason:
-        return {"status": MarkStatus.NOT_GRADED, "notes": str(reason)}
+        return {"status": NOT_GRADED, "notes": str(reason)}
     notes = [n for each in submission.notebooks for n in _notes(marked[each.name], each, course)]
     grades = [grade for each in submission.notebooks for grade in each.grades]
     if all(grade.manual_score is None for grade in grades if grade.name.startswith("test-")):
@@ -95,7 +89,7 @@ def _marks(gradebook: Any, course: Any, assignment: Any, student: str) -> dict[s
         "raw_score": submission.score,
         "late_submission_penalty": penalty,
         "score": max(0.0, submission.score - penalty),
-        "status": MarkStatus.TO_CHECK if notes else MarkStatus.GRADED,
+        "status": TO_CHECK if notes else GRADED,
         "notes": " ".join(notes),
     }
 
@@ -160,11 +154,7 @@ def _notebooks(folder: Path) -> list[str]:
 
 
 def _field(value: Any) -> Any:
-    """A value for the table. A sum of points, such as 0.4 + 0.8, loses its rounding error."""
-    return round(value, 9) if isinstance(value, float) else _as_text(value)
-
-
-def _as_text(value: Any) -> Any:
-    """The value, quoted if a spreadsheet would run it. Students choose their files' names."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_formula else value
+    """A value for the table: a number without its rounding error, or text that is no formula."""
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"  # students choose their files' names, and a spreadsheet would run it
+    return round(value, 9) if isinstance(value, float) else value

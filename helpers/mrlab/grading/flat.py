@@ -6,8 +6,9 @@ from pathlib import Path
 
 from babel.messages.pofile import read_po, write_po
 
-from mrlab.exercises.catalogue import Lab, course_labs
-from mrlab.grading.files import copy_data
+from mrlab.exercises.catalogue import Lab, course_labs, labs_in
+from mrlab.grading.files import copy_data, data_files
+from mrlab.grading.folder import CONFIG, GUARD, RECORD
 
 PRIVATE_IMPORT = re.compile(
     rb"from (mrlab\.(?:exercises\.model|messages|result)) import (\w+(?:, \w+)*)(?=\r?\n)"
@@ -40,6 +41,17 @@ def flat_labs(folder: Path) -> dict[Path, Path]:
     """The file of each flat lesson, with that of its cases."""
     lessons = sorted(folder.glob("[0-9][0-9]-*.py"))
     return {lesson: folder / f"lab{lesson.name[:2]}.py" for lesson in lessons}
+
+
+def shared_files(private: Path, root: Path) -> list[Path]:
+    """The files that private flat labs may read. The marking folder's own are not among them."""
+    private, root = private.resolve(), root.resolve()
+    names = data_files(private)
+    if private == root:
+        own = (CONFIG, GUARD, RECORD, "gradebook.db", "grades.csv")
+        return [name for name in names if len(name.parts) == 1 and name.name not in own]
+    others = {root, *(lab.folder for lab in labs_in(private))} - {*private.parents}
+    return [name for name in names if others.isdisjoint((private / name).parents)]
 
 
 def convert(folder: Path, data: list[Path], course: Path) -> list[Lab]:

@@ -1,4 +1,4 @@
-"""A marking folder: its record, its copies of the labs, and its backups."""
+"""A marking folder: its settings, its record, its copies of the labs, and its backups."""
 
 import hashlib
 import json
@@ -12,13 +12,30 @@ from mrlab.errors import InputError
 from mrlab.exercises.catalogue import Lab, labs_in
 from mrlab.grading.files import data_files
 from mrlab.host.folders import whole_file
-from mrlab.messages import tr
+from mrlab.messages import ENGLISH, current_locale, tr
 
 FORMAT = 3
 CONFIG, RECORD, LABS, BACKUP = "nbgrader_config.py", "mrlab.json", "labs", "backup"
 # nbgrader goes on after an error in CONFIG. This file then stops it: see plugins.NotConfigured.
 GUARD = "nbgrader_config.json"
 GUARD_TEXT = '{"BaseConverter": {"exporter_class": "mrlab.grading.plugins.NotConfigured"}}\n'
+CONFIG_TEXT = """\
+from pathlib import Path
+
+from mrlab.grading.plugins import configure
+
+c = get_config()
+c.CourseDirectory.root = str(Path(__file__).parent)
+c.CourseDirectory.course_id = "mapreduce"
+configure(c{locale})
+
+# {limits}
+c.RunTests.seconds = 120
+c.RunTests.megabytes = 2000
+
+# {credit}
+c.RunTests.partial_credit = True
+"""
 NOT_FOR_MARKS = ("lesson.py", "checks.py", "lab.toml", "*.po")
 
 
@@ -27,7 +44,7 @@ class Record:
     """What `mrlab teach` has to remember about a marking folder."""
 
     format: int = FORMAT
-    own_course: bool = False  # whether it was made with --course
+    course: list[str] | None = None  # the numbers of the labs from --course. None: it has ours
     origins: list[str] = field(default_factory=list)  # the folders that labs were copied from
     copied: dict[str, str] = field(default_factory=dict)  # {lab's name: files_digest at that time}
 
@@ -50,9 +67,29 @@ class Record:
             ) from None
         raise InputError(tr("{folder} was made by a later mrlab. Upgrade mrlab.", folder=root))
 
+    def is_private(self, lab: Lab) -> bool:
+        """Whether the folder has a course, and this lab did not come from it."""
+        return self.course is not None and lab.number not in self.course
+
     def write(self, root: Path) -> None:
         with whole_file(root / RECORD) as draft:
             draft.write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
+
+
+def create(root: Path, record: Record) -> None:
+    """Write what every marking folder has."""
+    for name in (LABS, "source", "submitted"):
+        (root / name).mkdir(parents=True, exist_ok=True)
+    config = CONFIG_TEXT.format(
+        locale="" if current_locale() == ENGLISH else f', locale="{current_locale()}"',
+        limits=tr("What one answer may take, for all its inputs and the audit."),
+        credit=tr(
+            "True: each group of cases earns its share of the points. False: all points or none."
+        ),
+    )
+    write_if_missing(root / GUARD, GUARD_TEXT)
+    write_if_missing(root / CONFIG, config)
+    record.write(root)
 
 
 def write_if_missing(file: Path, text: str) -> None:

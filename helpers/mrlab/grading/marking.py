@@ -128,9 +128,9 @@ def _perform(replay: Replay, code: Code, is_job: bool) -> Performance:
 
 
 def _check_has_rules(name: str, notebook: Any) -> bool:
-    """Whether the student's check tries rules. One whose cases are written out does not."""
-    checks = [cell["source"] for cell in notebook["cells"] if _role(cell) == f"check-{name}"]
-    return any("".join(check).startswith(OUR_CHECK) for check in checks)
+    """Whether the student's check tries rules. That of a private lab does not."""
+    checks = ["".join(c["source"]) for c in notebook["cells"] if _role(c) == f"check-{name}"]
+    return any(check.startswith(OUR_CHECK) or ", rule=" in check for check in checks)
 
 
 def _doubts(done: Performance, passed: bool, has_rules: bool, left_out: bool) -> Iterator[str]:

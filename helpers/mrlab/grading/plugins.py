@@ -3,7 +3,6 @@
 import json
 import shutil
 import sys
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NoReturn
@@ -19,7 +18,7 @@ from traitlets import Bool, Float, Integer
 
 from mrlab.errors import MrlabError
 from mrlab.exercises.verdicts import AnswerError
-from mrlab.grading.confinement import is_throwaway, prove_confinement
+from mrlab.grading.confinement import is_throwaway, prove_confinement, sandbox_for
 from mrlab.grading.edition import follow_edited_points
 from mrlab.grading.export import ExportWithReasons
 from mrlab.grading.feedback import FeedbackWithNames, StudentsView
@@ -33,7 +32,7 @@ from mrlab.grading.handouts import (
     folder_of,
     students_files,
 )
-from mrlab.grading.kernels import ConfinedKernel
+from mrlab.grading.kernels import confined_manager
 from mrlab.grading.marking import NOTE, SETTINGS, MarkingOptions
 from mrlab.grading.migration import open_folder
 from mrlab.grading.submission import add_note, digest, read_notebook, restore, role
@@ -157,11 +156,8 @@ class RunTests(Execute):
             shutil.copy(file, folder)
             # Only for a test that hangs by itself: `mark` stops each of a student's cells.
             patience = int(self.seconds * (3 + len(nb.cells))) + 300
-            before, self.timeout = self.timeout, patience  # type: ignore[has-type]
-            try:
+            with swapped(self, "timeout", patience):
                 super().preprocess(NotebookNode(nb, cells=tests), {"metadata": {"path": folder}})
-            finally:
-                self.timeout = before
         for cell in tests:
             for note in _settle(cell):
                 add_note(nb, role(cell), note)
@@ -174,14 +170,9 @@ class RunTests(Execute):
         with TemporaryDirectory(ignore_cleanup_errors=True) as top:
             folder = Path(shutil.copytree(resources["metadata"]["path"], Path(top, "answer")))
             (scratch := Path(top, "scratch")).mkdir()
-            kernel = partial(ConfinedKernel, Path(course_of(self).root), folder, scratch)
-            with swapped(self, "create_kernel_manager", partial(self._adopt, kernel)):
+            manager = confined_manager(sandbox_for(Path(course_of(self).root)), folder, scratch)
+            with swapped(self, "kernel_manager_class", manager):
                 return super().preprocess(nb, resources)  # type: ignore[no-any-return]
-
-    def _adopt(self, kernel: Any) -> Any:
-        name = self.kernel_name or self.nb.metadata.get("kernelspec", {}).get("name", "python3")
-        self.km = kernel(kernel_name=name, config=self.config)
-        return self.km
 
 
 def _settle(test: NotebookNode) -> list[str]:
