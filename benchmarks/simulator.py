@@ -19,7 +19,8 @@ from measuring import ENOUGH_SECONDS, MOST_RUNS, Run, lines_of, measure, run_onc
 
 import mrlab
 from mrlab.corpora import catalogue
-from mrlab.inputs import find_files, read_file
+from mrlab.inputs import read_file
+from mrlab.inputs.folders import find_files
 from mrlab.recipes import JOBS
 
 PROGRAMS = Path(__file__).resolve().with_name("programs")

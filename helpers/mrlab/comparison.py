@@ -9,7 +9,7 @@ from mrlab.errors import InputError
 from mrlab.host.streams import line_blocks
 from mrlab.messages import plural, tr
 from mrlab.result import FRAMEWORK, Result, finished
-from mrlab.result.finished import FinishedStep
+from mrlab.result.finished import FinishedJob, FinishedStep
 from mrlab.result.rows import text_rows
 from mrlab.result.stored import Part, open_part
 from mrlab.task.failure import excerpt
@@ -48,31 +48,29 @@ def compare(first: Result, second: Result) -> Comparison:
     """
     if not (isinstance(first, Result) and isinstance(second, Result)):
         raise InputError(tr("mrlab.compare() takes two results of mrlab.run()."))
-    if any(finished(result).steps[-1].is_java for result in (first, second)):
-        return _compare_rows(first, second)
+    return _compare_jobs(finished(first), finished(second))
+
+
+def _compare_jobs(first: FinishedJob, second: FinishedJob) -> Comparison:
+    if first.steps[-1].is_java or second.steps[-1].is_java:
+        return _compare_rows(first.steps[-1], second.steps[-1])
     if len(first.steps) != len(second.steps):
-        return Comparison(
-            False,
-            tr(
-                "Different: {first} and {second} steps.",
-                first=len(first.steps),
-                second=len(second.steps),
-            ),
+        verdict = tr(
+            "Different: {first} and {second} steps.",
+            first=len(first.steps),
+            second=len(second.steps),
         )
-    steps, notes = [finished(result).steps for result in (first, second)], ""
-    for number, (a, b) in enumerate(zip(*steps, strict=True), 1):
+        return Comparison(False, verdict)
+    notes = ""
+    for number, (a, b) in enumerate(zip(first.steps, second.steps, strict=True), 1):
         left_out = SPILL_COUNTERS if _combined_again(a) or _combined_again(b) else ()
         for headline, in_a, in_b in _differences(number, a, b, left_out):
-            sides = _sides((_engine(first), in_a), (_engine(second), in_b))
+            sides = _sides((first.engine_label, in_a), (second.engine_label, in_b))
             return Comparison(False, f"{headline}\n{sides}")
         notes += _note(number, a, b)
-    size = sum(step.output_size for step in steps[0])
+    size = sum(step.output_size for step in first.steps)
     verdict = tr("Same: {size:,} bytes of part files, and the record counters.", size=size)
     return Comparison(True, verdict + notes)
-
-
-def _engine(result: Result) -> str:
-    return finished(result).engine_label
 
 
 def _sides(first: tuple[str, object], second: tuple[str, object]) -> str:
@@ -85,7 +83,7 @@ def _sides(first: tuple[str, object], second: tuple[str, object]) -> str:
 
 
 def _note(step: int, a: FinishedStep, b: FinishedStep) -> str:
-    """Bytes decide no verdict: a site may compress them, and a float's digits may differ."""
+    """A line on what differs but decides no verdict: a site may compress the shuffled bytes."""
     if _combined_again(a) or _combined_again(b):
         return "\n" + tr(
             "Step {step} spilled more than once, so its combiner was not counted.", step=step
@@ -102,9 +100,9 @@ def _note(step: int, a: FinishedStep, b: FinishedStep) -> str:
     return ""
 
 
-def _compare_rows(first: Result, second: Result) -> Comparison:
-    """Java writes plain text and sorts it as such, so its twin's JSON has other bytes and order."""
-    a, b = (list(text_rows(finished(result).steps[-1])) for result in (first, second))
+def _compare_rows(first: FinishedStep, second: FinishedStep) -> Comparison:
+    """Whether the rows agree as text, in any order. Java writes no JSON, and so sorts otherwise."""
+    a, b = list(text_rows(first)), list(text_rows(second))
     in_a, in_b = Counter(a), Counter(b)
     if in_a != in_b:
         return Comparison(False, _row_difference(first, second, in_a, in_b))
@@ -118,15 +116,17 @@ def _compare_rows(first: Result, second: Result) -> Comparison:
     return Comparison(True, verdict + "\n" + tr("Part files and counters were not compared."))
 
 
-def _row_difference(first: Result, second: Result, a: Counter[str], b: Counter[str]) -> str:
+def _row_difference(
+    first: FinishedStep, second: FinishedStep, a: Counter[str], b: Counter[str]
+) -> str:
     """The first row that one has more often, beside the other's spare row of that key."""
     row = min((a - b) | (b - a))
     key = row.partition("\t")[0]
     sides = []
-    for result, rows, own in [(first, a, a - b), (second, b, b - a)]:
+    for step, rows, own in [(first, a, a - b), (second, b, b - a)]:
         near = min((each for each in own if each.partition("\t")[0] == key), default=row)
         shown = plural(rows[near], "has {row}", "has {row} {count} times", row=excerpt(near))
-        name = finished(result).steps[-1].step.program.file.class_name
+        name = step.step.program.file.class_name
         sides.append((name, shown if rows[near] else tr("lacks {row}", row=excerpt(near))))
     headline = tr(
         "Different rows, as text and in any order ({first:,} and {second:,} rows):",

@@ -1,9 +1,11 @@
 """A file that is read in blocks gives what it gives when it is read whole."""
 
 import gzip
+import io
 import os
 from importlib import import_module
 
+import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -31,15 +33,31 @@ def outcome(read):
     TEXTS, st.sampled_from([b"", b"\xff", b"\0\0"]), TEXTS, st.sampled_from(ENCODINGS), st.data()
 )
 def test_blocks_may_end_anywhere(tmp_path, monkeypatch, start, fault, end, encoding, data):
-    monkeypatch.setattr(compression, "BLOCK", data.draw(st.integers(1, 9)))
+    monkeypatch.setattr(compression, "BLOCK", data.draw(st.integers(2, 9)))
     path = tmp_path / "a.txt"
     path.write_bytes(start.encode(encoding) + fault + end.encode(encoding))
-    whole = outcome(lambda: read_file(path, encoding))
-    streamed = outcome(lambda: large_file(path, encoding, 1))
-    if isinstance(whole, str) and b"\0\0" in path.read_bytes():  # it may have two faults
-        assert isinstance(streamed, str)
+    found = outcome(lambda: read_file(path, encoding))
+    assert found == outcome(lambda: large_file(path, encoding, 1))
+    text = path.read_bytes().decode(encoding, "replace")
+    if faults := [text.index(mark) for mark in "\ufffd\0" if mark in text]:
+        assert any(f"line {len(text[:at].split(chr(10)))}: " in found for at in faults)
     else:
-        assert streamed == whole
+        lines = io.StringIO(text.lstrip("\ufeff"), newline=None)
+        assert found[2].decode() == "".join(line.removesuffix("\n") + "\n" for line in lines)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-32"])
+@pytest.mark.parametrize(("mark", "order"), [("", "le"), ("\ufeff", "le"), ("\ufeff", "be")])
+def test_a_large_file_needs_no_byte_order_mark_either(tmp_path, encoding, mark, order):
+    (tmp_path / "a.txt").write_bytes(f"{mark}月".encode(f"{encoding}-{order}"))
+    assert in_memory(large_file(tmp_path / "a.txt", encoding, 1)).data == "月\n".encode()
+
+
+def test_a_refused_file_is_closed_while_a_notebook_keeps_the_error(tmp_path):
+    (tmp_path / "refused.txt").write_bytes(b"\xff")
+    with pytest.raises(InputError) as kept:
+        read_file(tmp_path / "refused.txt", "utf-8")
+    assert kept.tb and "refused.txt" not in str(psutil.Process().open_files())
 
 
 def test_a_gz_file_is_stored_at_the_size_from_which_the_simulator_plans(tmp_path):

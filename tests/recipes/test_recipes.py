@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from collections import Counter
+from functools import cache
 
 import pytest
 from hypothesis import given
@@ -226,10 +227,10 @@ def test_shakespeare_agrees_with_the_references():
 @pytest.mark.slow
 def test_sanguo_agrees_with_the_references():
     novel, path = mrlab.corpus("sanguo"), mrlab.corpus("sanguo-chapters")
-    expected = reference.ranked(reference.chinese(novel.read_text("utf-8")), 50)
+    chapters, cut = reference.read_documents(path), cache(reference.chinese)  # jieba is slow
+    expected = reference.ranked([word for text in chapters.values() for word in cut(text)], 50)
     assert rows("topn", novel, args=["--language", "zh"]) == expected
-    chapters = reference.read_documents(path)
-    assert rows("tfidf", path) == reference.tfidf(chapters, reference.chinese)
+    assert rows("tfidf", path) == reference.tfidf(chapters, cut)
     headings = {name: text[:24].strip() for name, text in chapters.items()}
     assert rows("index", as_lines(headings.items())) == reference.index(headings)
 

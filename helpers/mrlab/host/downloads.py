@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -34,35 +33,15 @@ class DownloadError(MrlabError):
     """A file could not be fetched. The message names its address and the cause."""
 
 
-def new_session() -> requests.Session:
-    """A session that asks a busy server again. Downloads in one share its connections."""
-    session = requests.Session()
-    session.verify = os.environ.get("SSL_CERT_FILE") or True  # requests ignores this variable
-    for scheme in ("http://", "https://"):
-        session.mount(scheme, HTTPAdapter(max_retries=RETRY))
-    return session
-
-
-def download(
-    url: str,
-    target: Path,
-    sha256: str,
-    *,
-    session: requests.Session | None = None,
-    on_progress: Callable[[int], object] | None = None,
-) -> None:
+def download(url: str, target: Path, sha256: str) -> None:
     """Fetch `url` into `target`, unless that is there and has the right sum.
 
-    `target` gets its name only when it is whole.
-    `url` is http://, https:// or file://. `on_progress` is given the size of each chunk.
+    `target` gets its name only when it is whole. `url` is http://, https:// or file://.
     """
 
     def fetch(url: str, draft: str, _: object) -> None:
         with Path(draft).open("wb") as file:
-            for chunk in _chunks(url, session):
-                file.write(chunk)
-                if on_progress:
-                    on_progress(len(chunk))
+            file.writelines(_chunks(url))
         Path(draft).chmod(0o644)  # pooch makes it private, and a class may share one copy
 
     pooch.get_logger().setLevel("WARNING")  # it would print the address
@@ -80,17 +59,18 @@ def without_password(text: str) -> str:
     return re.sub(r"(\w+://)?\S*@", r"\1****@", text)
 
 
-def _chunks(url: str, shared: requests.Session | None) -> Iterator[bytes]:
+def _chunks(url: str) -> Iterator[bytes]:
     if url.startswith("file:"):
         with Path(url2pathname(urlsplit(url).path)).open("rb") as file:
             yield from iter(partial(file.read, CHUNK), b"")
         return
-    with (
-        nullcontext(shared) if shared else new_session() as session,
-        session.get(url, stream=True, timeout=TIMEOUT) as response,
-    ):
-        response.raise_for_status()
-        yield from response.iter_content(CHUNK)
+    with requests.Session() as session:
+        session.verify = os.environ.get("SSL_CERT_FILE") or True  # requests ignores this variable
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=RETRY))  # asks a busy server again
+        with session.get(url, stream=True, timeout=TIMEOUT) as response:
+            response.raise_for_status()
+            yield from response.iter_content(CHUNK)
 
 
 def _cause(error: BaseException) -> str:

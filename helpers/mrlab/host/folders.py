@@ -1,10 +1,12 @@
 """Where mrlab keeps things, and how it writes a file or a folder."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import platformdirs
 
@@ -13,6 +15,13 @@ def bundled(name: str) -> Path:
     """The course's `data` or `notebooks`: inside the wheel, or at the top of a checkout."""
     package = Path(__file__).resolve().parents[1]
     return (package / "bundled" if (package / "bundled").is_dir() else package.parents[1]) / name
+
+
+def install_record() -> dict[str, Any]:
+    """pip's record of the checkout, wheel or git address that mrlab came from, if it kept one."""
+    from importlib.metadata import distribution  # slow to import, and seldom needed
+
+    return dict(json.loads(distribution("mrlab").read_text("direct_url.json") or "{}"))
 
 
 def cache_folder() -> Path:

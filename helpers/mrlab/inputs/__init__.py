@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import hashlib
 import io
 import sys
@@ -14,31 +13,11 @@ from typing import Any, BinaryIO
 
 from mrlab.errors import InputError
 from mrlab.host.streams import Blocks, as_gzip, blocks, line_blocks
-from mrlab.inputs.compression import is_gzip, read_bytes, stamp, unpacked_size, unpacked_suffix
-from mrlab.inputs.decoding import decode
-from mrlab.inputs.folders import find_files
-from mrlab.inputs.large import LargeFile, read_lines
+from mrlab.inputs.compression import is_gzip, read_bytes, stamp, unpacked_suffix
+from mrlab.inputs.decoding import read_lines
+from mrlab.inputs.large import LargeFile as LargeFile
+from mrlab.inputs.large import read_again
 from mrlab.messages import plural, tr
-
-__all__ = [
-    "HdfsInput",
-    "Input",
-    "InputFile",
-    "LargeFile",
-    "Text",
-    "find_files",
-    "in_memory",
-    "input_file",
-    "is_hdfs",
-    "join_cells",
-    "large_file",
-    "lines",
-    "read_file",
-    "rewritten",
-    "stored_blocks",
-    "unpacked_size",
-    "whole_file",
-]
 
 
 @dataclass(frozen=True)
@@ -101,7 +80,7 @@ def stored_blocks(file: Text) -> Blocks:
 def in_memory(file: Text) -> InputFile:
     if isinstance(file, InputFile):
         return file
-    return InputFile(file.name, file.uri, b"".join(file.read()), splittable=file.splittable)
+    return InputFile(file.name, file.uri, b"".join(file.read()), file.header_lines, file.splittable)
 
 
 def rewritten(file: Text, change: Callable[[bytes], bytes]) -> Text:
@@ -123,7 +102,8 @@ def lines(text: Any, *, name: str = "lines.txt") -> InputFile:
         text = map(join_cells, cells.itertuples(index=False))
     if not isinstance(text, str):
         text = "".join(_check_line(line).removesuffix("\n") + "\n" for line in text)
-    return InputFile(name, f"file:///{name}", _with_line_feeds(text.encode()))
+    data = b"".join(line + b"\n" for line in text.encode().splitlines())
+    return InputFile(name, f"file:///{name}", data)
 
 
 def _check_line(line: Any) -> str:
@@ -138,19 +118,18 @@ def join_cells(row: Iterable[Any]) -> str:
 
 
 def read_file(path: Path, encoding: str) -> InputFile:
-    # As text, a file may take four times its size, so that is never kept or copied.
-    return input_file(path, decode(read_bytes(path), path, encoding).encode())
+    return input_file(path, b"".join(read_lines(path, encoding)))
 
 
 def large_file(path: Path, encoding: str, size: int) -> LargeFile:
-    read = partial(read_lines, path.absolute(), encoding, stamp(path))
+    read = partial(read_again, path.absolute(), encoding, stamp(path))
     return LargeFile(str(path), _uri(path), read, size, splittable=not is_gzip(path))
 
 
-def whole_file(file: Path | InputFile) -> InputFile:
-    """A file for mapper_raw. It may hold any bytes, and its task reads one line: its name."""
+def for_mapper_raw(file: Path | InputFile) -> InputFile:
+    """The file as mapper_raw takes it. It may hold any bytes: its task reads only its name."""
     if isinstance(file, Path):
-        file = replace(input_file(file, b""), data=read_bytes(file))
+        file = input_file(file, read_bytes(file))
     if file.whole is not None:
         return file
     name = PurePath(file.name).name.encode(errors="replace")
@@ -158,16 +137,10 @@ def whole_file(file: Path | InputFile) -> InputFile:
     return replace(file, data=line, splittable=False, whole=file.data)
 
 
-def input_file(path: Path, utf8: bytes) -> InputFile:
-    while utf8.startswith(codecs.BOM_UTF8):
-        utf8 = utf8.removeprefix(codecs.BOM_UTF8)
-    return InputFile(str(path), _uri(path), _with_line_feeds(utf8), splittable=not is_gzip(path))
+def input_file(path: Path, data: bytes, header_lines: int = 0) -> InputFile:
+    """An input that holds `data`, under the name of the file that it came from."""
+    return InputFile(str(path), _uri(path), data, header_lines, splittable=not is_gzip(path))
 
 
 def _uri(path: Path) -> str:
     return f"file:///{path.absolute().as_posix().removeprefix('/')}"
-
-
-def _with_line_feeds(data: bytes) -> bytes:
-    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data + b"\n" if data and not data.endswith(b"\n") else data

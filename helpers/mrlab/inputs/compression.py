@@ -10,7 +10,7 @@ from io import BufferedIOBase
 from pathlib import Path
 
 from mrlab.errors import InputError
-from mrlab.host.streams import BLOCK
+from mrlab.host.streams import BLOCK, Blocks
 from mrlab.messages import tr
 
 CODECS: dict[str, Callable[[Path], BufferedIOBase]] = {".gz": gzip.GzipFile, ".bz2": bz2.BZ2File}
@@ -25,18 +25,13 @@ def unpacked_suffix(path: Path) -> str:
     return Path(path.stem if path.suffix.lower() in CODECS else path).suffix.lower()
 
 
-def _open(path: Path) -> BufferedIOBase:
-    codec = CODECS.get(path.suffix.lower())
-    return codec(path) if codec else path.open("rb")
-
-
 def read_bytes(path: Path) -> bytes:
-    with _reading(path), _open(path) as file:
-        return file.read()
+    return b"".join(read_blocks(path))
 
 
-def read_blocks(path: Path) -> Iterator[bytes]:
-    with _reading(path), _open(path) as file:
+def read_blocks(path: Path) -> Blocks:
+    codec = CODECS.get(path.suffix.lower())
+    with _reading(path), codec(path) if codec else path.open("rb") as file:
         yield from iter(lambda: file.read(BLOCK), b"")
 
 

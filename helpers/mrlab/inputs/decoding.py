@@ -1,12 +1,15 @@
 """A file's bytes as text, in the encoding that the user named. If they are not, what to do."""
 
 import codecs
-from collections.abc import Iterable, Iterator
+import io
+from collections.abc import Iterator
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
 from mrlab.errors import InputError
-from mrlab.inputs.compression import unpacked_suffix
+from mrlab.host.streams import Blocks
+from mrlab.inputs.compression import read_blocks, unpacked_suffix
 from mrlab.messages import deferred, tr
 
 UNDECODED = deferred("{path}, line {line}: this is not {encoding} text.")
@@ -16,6 +19,10 @@ ENCODINGS = {
     "gb18030": deferred('encoding="gb18030" reads most other Chinese files'),
     "cp1252": deferred('encoding="cp1252" reads what Western Windows calls "ANSI"'),
     "utf-16": deferred('encoding="utf-16" reads what Notepad and Excel call "Unicode"'),
+}
+BYTE_ORDER_MARKS = {
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
 }
 # No encoding would help with these.
 NOT_TEXT = {
@@ -35,46 +42,50 @@ NOT_TEXT = {
 }
 
 
-def decode(data: bytes, path: Path, encoding: str) -> str:
-    _check_name(encoding)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        before = codecs.decode(error.object[: error.start], encoding, "replace")
-        raise _refusal(UNDECODED, path, 1 + before.count("\n"), encoding) from None
-    return _without_nul(text, path, 1, encoding)
-
-
-def decode_blocks(blocks: Iterable[bytes], path: Path, encoding: str) -> Iterator[str]:
-    """The text of a file that is not held in memory, block by block."""
-    _check_name(encoding)
-    decoder, line = codecs.getincrementaldecoder(encoding)(), 1
-    for block in chain(blocks, [b""]):
-        state = decoder.getstate()
-        try:
-            text = decoder.decode(block, final=not block)
-        except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):  # else UTF-16 lacks its byte-order mark
+def read_text(path: Path, encoding: str) -> Iterator[str]:
+    """A file's text, block by block. As text, the whole may take four times the file's size."""
+    with closing(read_blocks(path)) as blocks:  # after an error, the user must be able to save it
+        first = next(blocks, b"")
+        decoder, line = _decoder(encoding, first), 1
+        for block in chain([first], blocks, [b""]):
+            state = decoder.getstate()
+            try:
+                text = decoder.decode(block, final=not block)
+            except UnicodeDecodeError as error:
                 decoder.setstate(state)
                 line += decoder.decode(block[: error.start - len(error.object)]).count("\n")
-            raise _refusal(UNDECODED, path, line, encoding) from None
-        yield _without_nul(text, path, line, encoding)
-        line += text.count("\n")
+                raise _refusal(UNDECODED, path, line, encoding) from None
+            if "\0" in text:  # as in UTF-16 that was read as something else
+                raise _refusal(NUL, path, line + text.partition("\0")[0].count("\n"), encoding)
+            yield text
+            line += text.count("\n")
 
 
-def _check_name(encoding: str) -> None:
+def read_lines(path: Path, encoding: str) -> Blocks:
+    """A file's lines in blocks of UTF-8, each line ended by LF, and with no byte-order mark."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)  # a block may end inside CR LF
+    last = ""
+    for text in chain(read_text(path, encoding), [None]):
+        block = newlines.decode(text or "", final=text is None)
+        if block := block if last else block.lstrip("\ufeff"):
+            last = block[-1]
+            yield block.encode()
+    if last not in ("", "\n"):
+        yield b"\n"
+
+
+def _decoder(encoding: str, start: bytes) -> codecs.IncrementalDecoder:
+    """The decoder for a file that begins with the bytes `start`."""
     try:
         "".encode(encoding)
     except LookupError:
         raise InputError(
             tr("Python knows no encoding named {encoding!r}.", encoding=encoding)
         ) from None
-
-
-def _without_nul(text: str, path: Path, first_line: int, encoding: str) -> str:
-    if "\0" in text:  # as in UTF-16 that was read as something else
-        raise _refusal(NUL, path, first_line + text.count("\n", 0, text.index("\0")), encoding)
-    return text
+    name = codecs.lookup(encoding).name
+    if name in BYTE_ORDER_MARKS and not start.startswith(BYTE_ORDER_MARKS[name]):
+        name += "-le"  # as Windows writes it
+    return codecs.getincrementaldecoder(name)()
 
 
 def _refusal(problem: str, path: Path, line: int, tried: str) -> InputError:

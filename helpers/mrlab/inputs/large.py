@@ -1,23 +1,23 @@
 """An input that is never held in memory. It is read again, in blocks, for each use."""
 
-import codecs
 import hashlib
-import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, ClassVar, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from mrlab.errors import InputError
 from mrlab.host.progress import byte_bar
 from mrlab.host.streams import Blocks, as_file
-from mrlab.inputs.compression import read_blocks, stamp
-from mrlab.inputs.decoding import decode_blocks
+from mrlab.inputs.compression import stamp
+from mrlab.inputs.decoding import read_lines
 from mrlab.messages import tr
 
 
 class Place(NamedTuple):
+    """Where a file lies in HDFS."""
+
     cluster: str  # its name
     path: str
 
@@ -32,7 +32,7 @@ class LargeFile:
     size: int  # roughly: decoding may change it
     splittable: bool = True
     place: Place | None = None  # if a job there can read it as it is
-    header_lines: ClassVar[int] = 0
+    header_lines: int = 0
 
     @cached_property
     def digest(self) -> str:
@@ -46,26 +46,11 @@ class LargeFile:
         return as_file(self.read())
 
 
-def read_lines(path: Path, encoding: str, first_stamp: tuple[int, int]) -> Blocks:
-    """The bytes that `read_file` would give."""
+def read_again(path: Path, encoding: str, first_stamp: tuple[int, int]) -> Blocks:
+    """A file's lines. They must be the same at each reading, so a change is an error."""
     _check_unchanged(path, first_stamp)
-    texts = decode_blocks(read_blocks(path), path, encoding)
-    last = b""
-    for block in filter(None, _with_line_feeds(texts)):
-        while not last and block.startswith(codecs.BOM_UTF8):
-            block = block.removeprefix(codecs.BOM_UTF8)
-        last = block or last
-        yield block
+    yield from read_lines(path, encoding)
     _check_unchanged(path, first_stamp)
-    if last and not last.endswith(b"\n"):
-        yield b"\n"
-
-
-def _with_line_feeds(texts: Iterator[str]) -> Iterator[bytes]:
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)  # a block may end inside CR LF
-    for text in texts:
-        yield newlines.decode(text).encode()
-    yield newlines.decode("", final=True).encode()
 
 
 def _check_unchanged(path: Path, first_stamp: tuple[int, int]) -> None:

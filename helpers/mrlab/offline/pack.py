@@ -14,8 +14,7 @@ from mrlab.errors import InputError, MrlabError
 from mrlab.exercises.catalogue import course_labs
 from mrlab.hadoop.local import jars
 from mrlab.host.downloads import without_password
-from mrlab.host.folders import cache_folder, new_folder
-from mrlab.host.origin import install_record
+from mrlab.host.folders import cache_folder, install_record, new_folder
 from mrlab.messages import current_locale, tr
 from mrlab.offline import install
 

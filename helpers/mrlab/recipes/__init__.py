@@ -15,7 +15,7 @@ from mrlab.recipes.counts import check_counts
 from mrlab.recipes.documents import check_documents
 from mrlab.recipes.headers import ID_AND_TEXT, ID_AND_TITLE, WORD_AND_COUNT, Layout
 from mrlab.recipes.rows import RESULT
-from mrlab.recipes.tables import read_table, read_text
+from mrlab.recipes.tables import read_input
 from mrlab.result.finished import FinishedStep, Pairs, Table
 
 JOBS = Path(__file__).parents[1] / "jobs"
@@ -40,7 +40,7 @@ class Recipe:
     sequel: Callable[[FinishedStep], Sequel] | None = None
 
     def read(self, path: Path, encoding: str) -> InputFile:
-        return read_table(path, encoding, self.layout) if self.layout else read_text(path, encoding)
+        return read_input(path, encoding, self.layout)
 
     def read_result(self, step: FinishedStep) -> list[Text]:
         """An earlier result as input. Rows are decoded, so that no JSON quote joins a word."""

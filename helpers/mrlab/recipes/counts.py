@@ -9,7 +9,7 @@ from mrlab.errors import InputError
 from mrlab.inputs import Text, rewritten
 from mrlab.messages import deferred, tr
 from mrlab.recipes.headers import WORD_AND_COUNT
-from mrlab.recipes.rows import InputRow, LineMessages, RowFile, read_rows, tidied
+from mrlab.recipes.rows import InputRow, LineMessages, is_result, read_rows, tidied
 
 TOTAL_NAMES = {"total", "grand total", "totals", "sum", "合计", "总计", "总数", "总和"}
 WHOLE_NUMBER = re.compile(r"-?[0-9]{1,4000}")  # Python converts no longer one
@@ -26,7 +26,7 @@ def check_counts(files: Sequence[Text]) -> list[Text]:
     return [_with_plain_counts(tidied(file, WORD_AND_COUNT)) for file in files]
 
 
-def _with_plain_counts(file: RowFile) -> Text:
+def _with_plain_counts(file: Text) -> Text:
     total, is_plain = 0, True
     first, first_count, number = None, 0, 0
     for number, row in enumerate(read_rows(file, COUNT_LINES), 1):
@@ -41,12 +41,12 @@ def _with_plain_counts(file: RowFile) -> Text:
         total += count
     if first and number > 2 and 2 * first_count == total:
         _refuse_total(file, first)
-    return file.text if is_plain else rewritten(file.text, _respelt)
+    return file if is_plain else rewritten(file, _respelt)
 
 
-def _refuse_total(file: RowFile, row: InputRow) -> None:
+def _refuse_total(file: Text, row: InputRow) -> None:
     """Refuse a row whose count is the sum of the others, if it is named like a total."""
-    if row.first.lower().rstrip(":： ") in TOTAL_NAMES and not file.is_result:
+    if row.first.lower().rstrip(":： ") in TOTAL_NAMES and not is_result(file):
         raise InputError(
             tr(
                 "{place}: {word!r} looks like a total of other rows. If it is, delete it. If it "

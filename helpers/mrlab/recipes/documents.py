@@ -1,14 +1,14 @@
 """Checks of `id<TAB>text` lines, made before any job starts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from mrlab.errors import InputError, warn
 from mrlab.inputs import Text
 from mrlab.messages import deferred, plural, tr
 from mrlab.recipes.headers import DOCUMENTS, PROSE_NAMES, has_a_name, names_both
-from mrlab.recipes.rows import InputRow, LineMessages, RowFile, read_rows, split_lines, tidied
+from mrlab.recipes.rows import InputRow, LineMessages, is_result, read_rows, split_lines, tidied
 
 DIGIT = re.compile(r"\d")
 DOCUMENT_LINES = LineMessages(
@@ -65,11 +65,11 @@ def check_documents(texts: Sequence[Text]) -> list[Text]:
             ids.add(row.first)
             survey.add(row)
         _check_file(file, survey)
-    return [file.text for file in files]
+    return files
 
 
-def _repeated_id(row: InputRow, files: list[RowFile]) -> InputError:
-    rows = (each for file in files for _, each in split_lines(file.text))
+def _repeated_id(row: InputRow, files: list[Text]) -> InputError:
+    rows = (each for file in files for _, each in split_lines(file))
     earlier = next(each for each in rows if each.first == row.first)
     return InputError(
         tr(
@@ -81,14 +81,17 @@ def _repeated_id(row: InputRow, files: list[RowFile]) -> InputError:
     )
 
 
-def _check_file(file: RowFile, survey: Survey) -> None:
-    if not file.is_result:
+def _check_file(file: Text, survey: Survey) -> None:
+    if not is_result(file):
         _check_notes(survey)
-    if not file.header_lines:  # a header settles these doubts
-        if not file.is_result:
-            _check_header(survey)
-        _check_tabs(survey)
-        _check_order(survey)
+    if not file.header_lines and (doubt := next(_doubts(file, survey), None)):
+        raise InputError(
+            tr(
+                "{problem} If the lines are right as they are, add the header id<TAB>text as the "
+                "first line.",
+                problem=doubt,
+            )
+        )
     if survey.empty:
         warn(
             plural(
@@ -103,14 +106,8 @@ def _check_file(file: RowFile, survey: Survey) -> None:
 
 def _check_notes(survey: Survey) -> None:
     """Refuse a header, a title or a note among the rows. It would change every TF-IDF weight."""
-    if row := survey.header:
-        raise InputError(
-            tr(
-                "{place}: {id!r} looks like a header, not an id. Delete the line.",
-                place=row.place,
-                id=row.first,
-            )
-        )
+    if survey.header:
+        raise InputError(_looks_like_a_header(survey.header))
     for shape, row in survey.empty.items():
         is_on_top = row is survey.first and not DIGIT.search(row.first)
         if survey.filled and (is_on_top or shape not in survey.filled):
@@ -124,56 +121,35 @@ def _check_notes(survey: Survey) -> None:
             )
 
 
-def _check_header(survey: Survey) -> None:
-    if not (row := survey.first) or DIGIT.search(row.first):
+def _doubts(file: Text, survey: Survey) -> Iterator[str]:
+    """The signs that a file is not `id<TAB>text`. A header would settle each of them."""
+    if not (first := survey.first):
         return
-    is_named = has_a_name([row.first, row.rest]) or row.rest.lower() in PROSE_NAMES
-    if is_named or 0 < survey.numbered_ids == survey.rows - 1:
-        raise _doubt(
-            tr(
-                "{place}: {id!r} looks like a header, not an id. Delete the line.",
-                place=row.place,
-                id=row.first[:60],
-            )
+    if not is_result(file) and not DIGIT.search(first.first):
+        is_named = has_a_name([first.first, first.rest]) or first.rest.lower() in PROSE_NAMES
+        if is_named or 0 < survey.numbered_ids == survey.rows - 1:
+            yield _looks_like_a_header(first)
+    if survey.tabbed:
+        yield tr(
+            "{place} holds more than one tab, so a third column would be read as text. Keep "
+            "only the id and the text.",
+            place=survey.tabbed.place,
         )
-
-
-def _check_tabs(survey: Survey) -> None:
-    if row := survey.tabbed:
-        raise _doubt(
-            tr(
-                "{place} holds more than one tab, so a third column would be read as text. Keep "
-                "only the id and the text.",
-                place=row.place,
-            )
-        )
-
-
-def _check_order(survey: Survey) -> None:
-    if not survey.first or not survey.filled:
-        return
-    place = survey.first.place
-    if survey.numbers_as_texts == survey.rows - survey.empty_rows:
-        raise _doubt(
-            tr(
-                "{place}: every text is a number. The id comes first, and then the text.",
-                place=place,
-            )
+    if 0 < survey.numbers_as_texts == survey.rows - survey.empty_rows:
+        yield tr(
+            "{place}: every text is a number. The id comes first, and then the text.",
+            place=first.place,
         )
     if survey.prose_ids > survey.texts:
-        raise _doubt(
-            tr(
-                "{place}: the ids look like texts. The id comes first, and then the text.",
-                place=place,
-            )
+        yield tr(
+            "{place}: the ids look like texts. The id comes first, and then the text.",
+            place=first.place,
         )
 
 
-def _doubt(problem: str) -> InputError:
-    return InputError(
-        tr(
-            "{problem} If the lines are right as they are, add the header id<TAB>text as the "
-            "first line.",
-            problem=problem,
-        )
+def _looks_like_a_header(row: InputRow) -> str:
+    return tr(
+        "{place}: {id!r} looks like a header, not an id. Delete the line.",
+        place=row.place,
+        id=row.first[:60],
     )

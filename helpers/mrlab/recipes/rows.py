@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from mrlab.errors import InputError, warn
-from mrlab.inputs import InputFile, Text, join_cells, rewritten
+from mrlab.inputs import Text, join_cells, rewritten
 from mrlab.messages import plural, tr
 from mrlab.recipes.headers import Layout, names_both
 
@@ -34,31 +34,22 @@ class InputRow(NamedTuple):
         return tr("{file}, line {line}", file=self.file, line=self.line)
 
 
-class RowFile(NamedTuple):
-    """A file of two fields a line. Blank lines stand for its header, if it had one."""
-
-    text: Text
-    header_lines: int
-
-    @property
-    def is_result(self) -> bool:
-        """Whether a job wrote it. If so, it has no header, title or total."""
-        return self.text.uri == f"file:///{RESULT}"
+def is_result(file: Text) -> bool:
+    """Whether a job wrote the file. If so, it has no header, title or total."""
+    return file.uri == f"file:///{RESULT}"
 
 
-def tidied(text: Text, layout: Layout) -> RowFile:
+def tidied(file: Text, layout: Layout) -> Text:
     """The file, less the quotes of a job's saved output and a header that names both fields."""
-    file = RowFile(rewritten(text, _normalised), text.header_lines)
-    if file.header_lines or file.is_result:
+    file = rewritten(file, _normalised)
+    if file.header_lines or is_result(file):
         return file
-    text = file.text
-    if _is_json(text):
-        text = rewritten(text, _unquoted)
-    if not (header := _header(text, layout)):
-        return RowFile(text, 0)
-    text = rewritten(text, partial(re.compile(b"(?m)^%s$" % re.escape(header)).sub, b""))
-    # The audit checks its sample again, which must be known to have had a header.
-    return RowFile(replace(text, header_lines=1) if isinstance(text, InputFile) else text, 1)
+    if _is_json(file):
+        file = rewritten(file, _unquoted)
+    if not (header := _header(file, layout)):
+        return file
+    blank_out = partial(re.compile(b"(?m)^%s$" % re.escape(header)).sub, b"")
+    return replace(rewritten(file, blank_out), header_lines=1)
 
 
 def _normalised(lines: bytes) -> bytes:
@@ -91,9 +82,9 @@ def split_lines(file: Text) -> Iterator[tuple[str, InputRow]]:
             yield line, InputRow(file.name, number, first.strip(), rest.strip())
 
 
-def read_rows(file: RowFile, messages: LineMessages) -> Iterator[InputRow]:
+def read_rows(file: Text, messages: LineMessages) -> Iterator[InputRow]:
     skipped = -file.header_lines
-    for line, row in split_lines(file.text):
+    for line, row in split_lines(file):
         if "\t" in line and row.first:
             yield row
         elif line.isspace():
@@ -107,6 +98,6 @@ def read_rows(file: RowFile, messages: LineMessages) -> Iterator[InputRow]:
                 skipped,
                 "{file}: skipped {count} blank line.",
                 "{file}: skipped {count} blank lines.",
-                file=file.text.name,
+                file=file.name,
             )
         )

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from mrlab.errors import InputError, warn
 from mrlab.inputs.compression import read_bytes, unpacked_suffix
-from mrlab.inputs.decoding import decode
+from mrlab.inputs.decoding import read_text
 from mrlab.messages import tr
 from mrlab.recipes.headers import TOP, Rows, has_a_name, is_header
 
@@ -28,11 +28,10 @@ def is_table(path: Path) -> bool:
 
 def read_cells(path: Path, encoding: str) -> Rows:
     """The rows of a table, with each cell stripped. Those of a .csv may differ in length."""
-    data = read_bytes(path)
     if unpacked_suffix(path) == ".xlsx":
-        rows = _xlsx(path, data)
+        rows = _xlsx(path, read_bytes(path))
     else:
-        rows = _csv(path, decode(data, path, encoding).lstrip("\ufeff"))
+        rows = _csv(path, "".join(read_text(path, encoding)).lstrip("\ufeff"))
     return [[cell.strip() for cell in row] for row in rows]
 
 

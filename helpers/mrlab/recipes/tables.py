@@ -1,6 +1,6 @@
 """Read a .csv or .xlsx table for a recipe: the right columns, as lines of text."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
@@ -30,43 +30,17 @@ class Sheet:
     names: list[str]
     body: Rows
 
-    @property
-    def place(self) -> str:
-        return tr("{file}, line {line}", file=self.path, line=self.header_line)
 
-    @property
-    def shown_names(self) -> list[str]:
-        return [name[:60] for name in self.names]
-
-
-def read_text(path: Path, encoding: str) -> InputFile:
-    """A text file as it is, or a table's columns of text."""
+def read_input(path: Path, encoding: str, layout: Layout | None) -> InputFile:
+    """A text file as it is, or a table's columns: two for a `layout`, or else those of text."""
     if not is_table(path):
         return read_file(path, encoding)
     sheet = _read_sheet(path, encoding)
-    columns = text_columns(sheet.names)
-    if sheet.names and not columns:
-        raise InputError(
-            tr(
-                "{place}: the header must say which column to read, but it reads {names}. Give "
-                "the name text to each column to read. If this row is data, add a header above it.",
-                place=sheet.place,
-                names=sheet.shown_names,
-            )
-        )
-    return _as_lines(sheet, columns)
-
-
-def read_table(path: Path, encoding: str, layout: Layout) -> InputFile:
-    """A text file as it is, or two columns of a table."""
-    if not is_table(path):
-        return read_file(path, encoding)
-    sheet = _read_sheet(path, encoding)
-    columns = two_columns(sheet.names, layout)
+    columns = two_columns(sheet.names, layout) if layout else text_columns(sheet.names)
     if layout is WORD_AND_COUNT and not named(sheet.names, *layout):
         columns = _word_and_number(sheet) or columns
     if sheet.names and not columns:
-        raise _no_header(sheet)
+        raise _no_header(sheet, layout)
     return _as_lines(sheet, columns)
 
 
@@ -78,8 +52,13 @@ def _word_and_number(sheet: Sheet) -> list[int]:
     return [1 - counts[0], counts[0]] if len(counts) == 1 else []
 
 
-def _no_header(sheet: Sheet) -> InputError:
-    if len(sheet.names) != 2:
+def _no_header(sheet: Sheet, layout: Layout | None) -> InputError:
+    if not layout:
+        message = deferred(
+            "{place}: the header must say which column to read, but it reads {names}. Give "
+            "the name text to each column to read. If this row is data, add a header above it."
+        )
+    elif len(sheet.names) != 2:
         message = deferred(
             "{place}: the header row must name exactly two columns, but it reads {names}. "
             "Among more columns, name the two to read id and text, or word and count. A .csv "
@@ -90,7 +69,8 @@ def _no_header(sheet: Sheet) -> InputError:
             "{place}: {names} may be data or a header. If it is data, add a header above it: id "
             "and text, or word and count. If it is the header, give the columns those names."
         )
-    return InputError(tr(message, place=sheet.place, names=sheet.shown_names))
+    place = tr("{file}, line {line}", file=sheet.path, line=sheet.header_line)
+    return InputError(tr(message, place=place, names=[name[:60] for name in sheet.names]))
 
 
 def _check_notes(path: Path, rows: Rows, header: int) -> None:
@@ -156,4 +136,4 @@ def _as_lines(sheet: Sheet, columns: list[int]) -> InputFile:
         )
     lines = (join_cells(row[column] for column in columns) + "\n" for row in sheet.body)
     text = "\n" * sheet.header_line + "".join(lines)
-    return replace(input_file(sheet.path, text.encode()), header_lines=sheet.header_line)
+    return input_file(sheet.path, text.encode(), sheet.header_line)

@@ -15,14 +15,14 @@ from mrlab.inputs import (
     InputFile,
     LargeFile,
     Text,
-    find_files,
+    for_mapper_raw,
     in_memory,
     is_hdfs,
     large_file,
     read_file,
-    unpacked_size,
-    whole_file,
 )
+from mrlab.inputs.compression import unpacked_size
+from mrlab.inputs.folders import find_files
 from mrlab.messages import tr
 from mrlab.planning.plan import Step
 from mrlab.recipes import Recipe
@@ -91,7 +91,7 @@ def _streamed(
 def _whole(found: Path | Input) -> InputFile:
     if isinstance(found, HdfsInput):
         raise InputError(tr("mapper_raw takes local files, and {uri} is not one.", uri=found.uri))
-    return whole_file(found if isinstance(found, Path) else in_memory(found))
+    return for_mapper_raw(found if isinstance(found, Path) else in_memory(found))
 
 
 def _find(inputs: Any, read_result: ReadResult, conf: Mapping[str, Any]) -> Iterator[Path | Input]:

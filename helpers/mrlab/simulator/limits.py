@@ -5,7 +5,8 @@ from pathlib import Path
 
 from mrlab.errors import InputError
 from mrlab.host.memory import MB
-from mrlab.inputs import InputFile, Text, unpacked_size
+from mrlab.inputs import InputFile, Text
+from mrlab.inputs.compression import unpacked_size
 from mrlab.messages import deferred, tr
 
 LARGEST_INPUT = 250 * MB

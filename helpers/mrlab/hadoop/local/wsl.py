@@ -4,7 +4,7 @@ import re
 import shlex
 from urllib.parse import unquote
 
-from mrlab.host.origin import install_record
+from mrlab.host.folders import install_record
 from mrlab.messages import ENGLISH, current_locale, tr
 
 UBUNTU = "Ubuntu-24.04"  # it has a Python and a Java that mrlab supports
