@@ -5,9 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from mrlab.errors import HadoopError, InputError, JobError, warn
+from mrlab.errors import InputError, JobError, warn
 from mrlab.hadoop import shipping
-from mrlab.hadoop.client import ClientLog, wait_for_job
+from mrlab.hadoop.client import ClientLog, require_yarn, wait_for_job
 from mrlab.hadoop.diagnosis import diagnose
 from mrlab.hadoop.file_formats import sequence_file
 from mrlab.hadoop.streaming import Runner
@@ -17,7 +17,7 @@ from mrlab.host.folders import write_files
 from mrlab.inputs import HdfsInput, Input, LargeFile, Text
 from mrlab.messages import tr
 from mrlab.planning.phases import Phase
-from mrlab.planning.plan import BLOCK_SIZE, SPLIT_POINTS, Step
+from mrlab.planning.plan import SPLIT_POINTS, Step
 from mrlab.result.finished import FinishedJob, FinishedStep
 from mrlab.task.worker import short_path
 
@@ -77,16 +77,8 @@ class Submission:
         return {"type": "streaming", **tasks, **classes, "jobconf": self._conf(step)}
 
     def _conf(self, step: Step) -> dict[str, Any]:
-        return (
-            {
-                "mapreduce.job.name": f"{step.program.file.class_name}, step {step.index + 1}",
-                "mapreduce.job.tags": self.space.name,
-                "dfs.blocksize": BLOCK_SIZE,
-                "mapreduce.output.fileoutputformat.compress": "false",  # a site may have it on
-            }
-            | step.conf
-            | _later_timeout(step)
-        )
+        name = {"mapreduce.job.name": f"{step.program.file.class_name}, step {step.index + 1}"}
+        return name | self.space.jobconf | step.conf | _later_timeout(step)
 
     def run(self, sampler: Sampler) -> list[FinishedStep]:
         self.upload.send(self.runner.files_to_upload())
@@ -138,12 +130,5 @@ def _check_job_id(step: Step, job_id: str | None) -> None:
                 step=step,
             )
         )
-    elif job_id.startswith("job_local"):
-        raise HadoopError(
-            tr(
-                "Hadoop ran {step} inside its client ({job_id}), not on a cluster. In "
-                "mapred-site.xml, mapreduce.framework.name must be yarn.",
-                step=step,
-                job_id=job_id,
-            )
-        )
+    else:
+        require_yarn(job_id)

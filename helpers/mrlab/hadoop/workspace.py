@@ -17,6 +17,7 @@ from mrlab.host.memory import MB
 from mrlab.host.streams import Blocks
 from mrlab.inputs.large import Place
 from mrlab.messages import tr
+from mrlab.planning.plan import BLOCK_SIZE
 from mrlab.result.stored import StoredPart
 
 FETCHED_AT_ONCE = 16 * MB  # so that an ordinary result needs no cluster afterwards
@@ -27,6 +28,11 @@ class Workspace:
 
     def __init__(self, output: str | None) -> None:
         self.name = f"mrlab-{os.getpid()}-{secrets.token_hex(8)}"
+        self.jobconf = {  # of every job here
+            "mapreduce.job.tags": self.name,
+            "dfs.blocksize": str(BLOCK_SIZE),
+            "mapreduce.output.fileoutputformat.compress": "false",  # a site may have it on
+        }
         self.output = output  # where the user wants the last step's folder
         self.uploaded: dict[str, str] = {}  # folders of input, by their digests
         self._numbers = count(1)

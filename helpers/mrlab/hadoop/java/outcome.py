@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from mrlab.errors import HadoopError, JobError, MrlabError
-from mrlab.hadoop.client import ClientLog, read_counters
+from mrlab.hadoop.client import ClientLog, read_counters, require_yarn
 from mrlab.hadoop.errors import check_for_full_disk
 from mrlab.hadoop.java.stack_traces import explain, trace_after
 from mrlab.hadoop.targets import Target
@@ -35,14 +35,7 @@ def job_reports(target: Target, log: ClientLog) -> list[JobReport]:
 
 def _report(target: Target, job: str, log: str) -> JobReport:
     """A job's state and counters. Only waitForCompletion(true) logs them; else we ask."""
-    if job.startswith("job_local"):
-        raise HadoopError(
-            tr(
-                "Hadoop ran {job} inside its client, not on a cluster. mapreduce.framework.name "
-                "must be yarn, in mapred-site.xml and in the job.",
-                job=job,
-            )
-        )
+    require_yarn(job)
     ending = rf"Job {job} (?:completed successfully|failed with state (\w+))"
     if found := re.search(rf"{ending}.*\n(.*\n(?:\t.*\n)*)?", log):
         return JobReport(job, found[1] or "SUCCEEDED", read_counters(found[2] or ""))

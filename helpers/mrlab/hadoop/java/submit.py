@@ -23,7 +23,7 @@ from mrlab.inputs import Input
 from mrlab.messages import tr
 from mrlab.planning.javafile import JavaFile
 from mrlab.planning.jobconf import settings
-from mrlab.planning.plan import BLOCK_SIZE, Step
+from mrlab.planning.plan import Step
 from mrlab.result.finished import FinishedJob, FinishedStep
 from mrlab.result.stored import StoredPart
 
@@ -93,11 +93,8 @@ class JavaRun:
 
     def _conf(self) -> dict[str, str]:
         side_files = sorted({name.partition("/")[0] for name in self.step.program.side_files})
-        ours = {
-            "mapreduce.job.tags": self.space.name,
+        ours = self.space.jobconf | {
             "mapreduce.job.jar": str(self._jar),
-            "dfs.blocksize": str(BLOCK_SIZE),
-            "mapreduce.output.fileoutputformat.compress": "false",  # a site may have it on
             # What a main writes to a path such as "temp" is then removed with the run.
             "dfs.user.home.dir.prefix": f"{urlsplit(self.folder).path}/home",
         }

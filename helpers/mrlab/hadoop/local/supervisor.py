@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -64,8 +65,8 @@ def _start(cluster: Cluster) -> dict[Instance, psutil.Popen]:
     gather_blocks(len(cluster.nodes))
     daemons = {each: launch(cluster, each) for each in instances(len(cluster.nodes))}
     rest, deadline = Rest(cluster), time.monotonic() + START_SECONDS
-    listens = [partial(is_listening, cluster, *each) for each in daemons.items()]
-    for has_started in [*listens, rest.is_ready]:
+    signs: list[Callable[[], bool]] = [partial(is_listening, cluster, *d) for d in daemons.items()]
+    for has_started in [*signs, rest.is_ready]:
         while not has_started():
             _check_alive(daemons)
             if time.monotonic() > deadline:
