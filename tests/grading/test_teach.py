@@ -10,7 +10,8 @@ from courses import EXAMPLE, at, contents, copy_of, edit
 from mrlab import MrlabError
 from mrlab.exercises.answers import code_of
 from mrlab.exercises.attempts import defined
-from mrlab.exercises.catalogue import Lab, course_labs, find_lab, labs_in
+from mrlab.exercises.catalogue import Lab, course_labs, labs_in
+from mrlab.exercises.lookup import find_lab
 from mrlab.grading import layout, selection
 from mrlab.grading.edition import graded_edition
 from mrlab.grading.folder import marks_digest
