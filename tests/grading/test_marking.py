@@ -6,7 +6,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 
 from courses import EXAMPLE, answered, at, copy_of, edit
-from mrlab.exercises.catalogue import find_lab
+from mrlab.exercises.lookup import find_lab
 from mrlab.grading import replay
 from mrlab.grading.edition import graded_edition
 from mrlab.grading.marking import MarkingOptions, mark_answer
