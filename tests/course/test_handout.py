@@ -346,7 +346,7 @@ RULES += [partial(above, 7), lambda v: str(depth(3))]
 RULES += [lambda v: os.path.basename("a/b")]
 RULES += [lambda v: WORD.findall("A1")[0] + str(Point(1))]
 VALUES = [{3, 1}, set(), frozenset("ab"), (1,), range(3), float("inf"), b"\\xff"]
-VALUES += [Counter("aab"), Point(4), len]
+VALUES += [Counter("aab"), len]
 CASES = [Call("a rule", VALUES, expect=[], rule=rule) for rule in RULES]
 EXERCISES = [
     Exercise("06-twice", cases=CASES, view=sorted),

@@ -153,15 +153,35 @@ def test_an_answer_takes_the_place_of_a_changed_starter(term, old):
     term.correct(old, old.replace("double", "twice"))
     assert "51-double has a new task or starter" in term.update()
     found = texts(term.notebook)
-    if old.startswith(
-        "def"
-    ):  # the new starter is shown below the check, and running it does nothing
+    if old.startswith("def"):  # the new starter is shown below the check
         assert read(term.notebook)[CHECK + 1]["cell_type"] == "markdown"
         assert f"python\n{term.lesson[ANSWER]}\n" in found.pop(CHECK + 1)
     assert found == [*term.lesson[:ANSWER], "mine", *term.lesson[ANSWER + 1 :]]
     term.correct("midle", "middle")
     term.update()
     assert sum("a new starter" in each for each in texts(term.notebook)) == old.startswith("def")
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        [TASK, ANSWER, QUESTION],
+        [ANSWER, TASK, CHECK, QUESTION],
+        [TASK, CHECK, QUESTION, ANSWER],
+    ],
+    ids=["its check deleted", "moved up", "moved down"],
+)
+def test_an_answer_is_known_without_its_check_or_away_from_it(term, order):
+    term.cells[ANSWER]["source"] = "mine"
+    term.cells[TASK:WRITTEN] = [term.cells[n] for n in order]
+    term.save()
+    is_moved = CHECK in order
+    term.correct(
+        *("midle", "middle") if is_moved else ("def double(number)", "def double(number=0)")
+    )
+    assert "you edited" not in term.update()
+    found = texts(term.notebook)
+    assert found.count("mine") == 1 and term.lesson[ANSWER] not in found
 
 
 def test_a_cell_that_both_changed_is_there_twice_and_never_more(term):

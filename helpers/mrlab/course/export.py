@@ -79,9 +79,8 @@ def _refuse_solutions(lab: Lab, code: str) -> None:
     for name, cell in lab.cells.items():
         if cell.written or name in lab.settings["solutions"]:
             continue
-        if _bodies(ast.parse(code)) & (
-            _bodies(parse(cell.solution)) - _bodies(parse(cell.starter))
-        ):
+        filled_in = _bodies(parse(cell.solution)) - _bodies(parse(cell.starter))
+        if filled_in & _bodies(ast.parse(code)):
             raise InputError(
                 tr(
                     "{name}: students would get its solution, because a rule or a view uses a "

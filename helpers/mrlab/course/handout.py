@@ -17,9 +17,7 @@ from mrlab.errors import InputError, warn
 from mrlab.exercises.answers import AnswerCell, KeptBackCell
 from mrlab.exercises.catalogue import Lab, course_labs, installed_lab
 from mrlab.exercises.lookup import ANSWERS, HandedOutLab
-from mrlab.exercises.model import Exercise
 from mrlab.exercises.record import BACKUPS, CHECKS, FORMAT, RECORD, Edition, sha256
-from mrlab.exercises.values import plain
 from mrlab.host.folders import write_files
 from mrlab.messages import ENGLISH, LOCALES, current_locale, tr
 from mrlab.passages import read_passages
@@ -79,30 +77,19 @@ def _write_checks(lab: Lab, copy: HandedOutLab) -> bool:
             warn(
                 tr("{lab}/lab.toml names {name}, which the lesson lacks.", lab=lab.name, name=name)
             )
-    exercises, cells = _visible_exercises(lab), _cells(lab)
-    source, ours = exported(lab, exercises), installed_lab(lab.number)
-    is_ours = ours == lab or (
-        ours and cells == _cells(ours) and source == exported(ours, _visible_exercises(ours))
-    )
+    cells, source, ours = _cells(lab), _visible_source(lab), installed_lab(lab.number)
+    is_ours = ours == lab or (ours and (cells, source) == (_cells(ours), _visible_source(ours)))
     is_own = bool(cells) and not is_ours
     answers = {"own": is_own, "cells": [asdict(cell) for cell in cells]}
     write_files(copy.folder, {ANSWERS: as_json(answers), copy.definitions.name: source.encode()})
-    for exercise in exercises:
-        if _data(copy.exercises[exercise.name]) != _data(exercise):
-            raise InputError(
-                tr(
-                    "{name} can't be handed out, because its cases change when they are written "
-                    "as Python. In exercises.py, give them as text, numbers, lists or dicts.",
-                    name=exercise.name,
-                )
-            )
     _write_translations(lab, copy)
     return is_own
 
 
-def _visible_exercises(lab: Lab) -> list[Exercise]:
+def _visible_source(lab: Lab) -> str:
+    """The exercises.py that students get."""
     names = [name for name, cell in lab.cells.items() if not cell.written]
-    return [visible(lab, name, name in kept_back(lab)) for name in names]
+    return exported(lab, [visible(lab, name, name in kept_back(lab)) for name in names])
 
 
 def _cells(lab: Lab) -> list[AnswerCell]:
@@ -116,12 +103,6 @@ def _starter_only(cell: AnswerCell) -> KeptBackCell:
     if cell.written:
         return KeptBackCell(cell.name, "", written=True)
     return KeptBackCell(cell.name, cell.starter, checked=cell.defines)
-
-
-def _data(exercise: Exercise) -> Any:
-    """An exercise as plain values, for comparing. Of a function, it has only whether it is set."""
-    cases = [vars(case) | {"rule": bool(case.rule)} for case in exercise.cases]
-    return plain(vars(exercise) | {"cases": cases, "view": bool(exercise.view)})
 
 
 def _write_translations(lab: Lab, copy: HandedOutLab) -> None:

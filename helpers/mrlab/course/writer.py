@@ -5,7 +5,6 @@ are copied, and those of a library are imported. Any other value is refused.
 """
 
 import ast
-import builtins
 import dataclasses
 import dis
 import math
@@ -22,6 +21,7 @@ from typing import Any
 import mrlab.exercises
 from mrlab.exercises.catalogue import Lab
 from mrlab.exercises.lessons import read_text
+from mrlab.exercises.model import Call, Case, Exercise
 
 
 class NotWritableError(Exception):
@@ -69,11 +69,7 @@ class ModuleWriter:
             return own
         if isinstance(value, FunctionType) and value.__globals__ is self.globals:
             return self._copy_inner(value)
-        for module in (
-            builtins,
-            mrlab.exercises,
-            sys.modules.get(getattr(value, "__module__", "")),
-        ):
+        for module in (mrlab.exercises, sys.modules.get(getattr(value, "__module__", ""))):
             if module and getattr(module, own, None) is value:
                 name = self._new_name(own, value)
                 alias = f" as {name}" if name != own else ""
@@ -166,11 +162,11 @@ class ModuleWriter:
 def _call(value: Any) -> tuple[Any, list[Any], dict[str, Any]]:
     """A function, with the arguments and the keywords for which it returns an equal value."""
     kind = type(value)
-    if dataclasses.is_dataclass(kind):
+    if kind in (Exercise, Case, Call):
         options = {
             field.name: getattr(value, field.name)
             for field in dataclasses.fields(value)
-            if field.init and getattr(value, field.name) is not field.default
+            if getattr(value, field.name) is not field.default
         }
         return kind, [], options
     if kind is partial:

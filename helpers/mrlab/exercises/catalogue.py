@@ -1,7 +1,6 @@
 """A course and its labs, each of which is a folder."""
 
 import re
-import sys
 import tomllib
 import traceback
 from contextlib import chdir
@@ -184,9 +183,3 @@ def installed_lab(number: str) -> Lab | None:
 
 def numbered(labs: list[Lab], number: str) -> Lab | None:
     return next((lab for lab in labs if lab.number == number), None)
-
-
-def __getattr__(name: str) -> Any:  # TEMPORARY, until the tests import it from lookup
-    if name != "find_lab":
-        raise AttributeError(name)
-    return sys.modules["mrlab.exercises.lookup"].find_lab

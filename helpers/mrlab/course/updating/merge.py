@@ -108,19 +108,17 @@ def merge(mine: list[Cell], lesson: list[Cell], earlier: Iterable[list[str]]) ->
     below = _anchor(mine, lesson, places, base, answers, merged)
     taken, ids = {j: cell for cell, j in places.items()}, {cell.id for cell in lesson}
     answered = [j for j in answers if j in taken and taken[j].is_work]
-    new_starters = [
-        j for j in answered if taken[j].origin not in (None, new[j]) or new[j] not in base
-    ]
+    outdated = [j for j in answered if taken[j].origin not in (None, new[j]) or new[j] not in base]
     for j in range(-1, len(lesson)):
         merged.cells += [] if j < 0 or j in taken else [lesson[j].json]
         merged.cells += [
             _in_place_of(lesson[places[cell]], cell) if cell in places else _own(cell, ids)
             for cell in below[j]
         ]
-        if j - 1 in new_starters and lesson[j - 1].kind == "code":  # below its check
+        if j - 1 in outdated and lesson[j - 1].kind == "code":  # below that answer's check
             merged.cells.append(_starter_note(lesson[j - 1]))
     merged.new = len(lesson) - sum(c.is_work or c.origin == new[j] for j, c in taken.items())
-    merged.exercises = [answers[j] for j in answered if j in new_starters or new[j - 1] not in base]
+    merged.exercises = [answers[j] for j in answered if j in outdated or new[j - 1] not in base]
     return merged if base != new or merged.new or merged.old else None
 
 
@@ -250,9 +248,7 @@ def _in_place_of(new: Cell, cell: Cell) -> Json:
 
 def _starter_note(starter: Cell) -> Json:
     """A cell that shows a new starter. It is Markdown, so that it can't replace the answer."""
-    about = tr(
-        "This exercise has a new starter. Compare your answer with it, then delete this cell."
-    )
+    about = tr("This exercise has a new starter. Compare your answer with it:")
     source = f"{about}\n\n````python\n{starter.text}\n````"
     return {"cell_type": "markdown", "id": str(uuid4()), "metadata": {}, "source": source}
 

@@ -1,13 +1,13 @@
 """Read the handout that an update comes from: a folder, a zip, or the installed course."""
 
 import re
-import unicodedata
 import zipfile
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unicodedata import normalize
 
 from mrlab.course.handout import make_handout
 from mrlab.course.updating.merge import Cell, read_notebook
@@ -72,7 +72,8 @@ def _read_folder(folder: Path, source: Path) -> Handout:
 
 def _read(name: str, top: Path, source: Path) -> bytes:
     check_path(name, source)
-    for form in (name, unicodedata.normalize("NFD", name)):  # macOS writes é as two characters
+    # macOS may write é as two characters.
+    for form in (name, normalize("NFC", name), normalize("NFD", name)):
         if not (top / form).resolve().is_relative_to(top.resolve()):  # a link
             raise _outside(name, source)
         if (top / form).is_file():
