@@ -150,6 +150,12 @@ def test_heat_map_tells_weight_zero_from_absent(tfidf):
     assert ax.collections[0].get_array().tolist() == [[0, 0.75 * math.log(3)], [0, None]]
 
 
+def test_how_many_may_be_a_number_from_numpy(tfidf):
+    two = np.int64(2)
+    assert rows(charts.heat_map(tfidf, two, two)) == ["a", "b"]
+    assert len(rows(charts.postings(INDEX, two))) == 2
+
+
 def test_tf_against_idf(tfidf):
     def points(result):
         return np.array(sorted(charts.tf_idf(result, "a").collections[0].get_offsets().tolist()))

@@ -21,7 +21,7 @@ from mrlab.trace.views.style import (
     PANEL,
     RED,
     as_typed,
-    blend,
+    paler,
     text_width,
 )
 
@@ -119,7 +119,7 @@ def _phases(attempt: Any) -> Iterator[tuple[str, float, float]]:
 def _draw(ax: Axes, attempt: Any, y: float, seconds: float) -> None:
     wasted = attempt.state != "succeeded"
     for phase, begin, end in _phases(attempt):
-        colour = blend(COLOURS[phase], "white", 0.6 * wasted)
+        colour = paler(COLOURS[phase], 0.6 * wasted)
         ax.barh(y, end - begin, 0.8, begin, color=colour, edgecolor="white", linewidth=0.8)
     if attempt.state in MARKS:
         ax.plot(attempt.end, y, **MARKS[attempt.state])

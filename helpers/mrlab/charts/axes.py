@@ -100,7 +100,7 @@ def legend_font(size: float) -> dict[str, Any]:
 
 def label(text: str, room: float = LONGEST_LABEL) -> str:
     """The text on one line, cut short to fit `room` points."""
-    return fit(text, room, lambda part: text_width(part, FONT))
+    return fit(text, room, FONT)
 
 
 def inches(labels: Sequence[str]) -> float:
@@ -138,7 +138,7 @@ def bars(ax: Axes | None, title: str, rows: Sequence[tuple[str, float]], x: str,
     return ax
 
 
-def check_count(name: str, value: int) -> None:
+def check_count(name: str, value: Any) -> None:
     if not hasattr(value, "__index__") or value < 1:
         raise InputError(
             tr("{name} is a whole number from 1 up, not {value!r}.", name=name, value=value)

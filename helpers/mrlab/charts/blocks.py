@@ -63,12 +63,10 @@ def _node_name(node: int, down: list[int]) -> str:
 
 
 def _checked(table: object) -> pd.DataFrame:
-    is_ours = isinstance(table, pd.DataFrame) and {"block", "bytes", "nodes"} <= set(table.columns)
-    if not (is_ours and isinstance(table, pd.DataFrame) and "down" in table.attrs):
-        raise InputError(
-            tr("This chart takes a path in HDFS, or tables from mrlab.hadoop.blocks().")
-        )
-    return table
+    columns = {"block", "bytes", "nodes"}
+    if isinstance(table, pd.DataFrame) and columns <= set(table) and "down" in table.attrs:
+        return table
+    raise InputError(tr("This chart takes a path in HDFS, or tables from mrlab.hadoop.blocks()."))
 
 
 def _copies(table: pd.DataFrame) -> Copies:

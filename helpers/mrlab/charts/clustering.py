@@ -12,7 +12,7 @@ from mrlab.errors import InputError
 from mrlab.messages import plural, tr
 from mrlab.runner.rounds import IteratedResult
 from mrlab.task.failure import excerpt
-from mrlab.trace.views.style import INK, as_typed, blend, key_colour
+from mrlab.trace.views.style import INK, as_typed, key_colour, paler
 
 MOST_CLUSTERS, MOST_POINTS = 20, 20_000
 MARKERS = "os^Dv"  # so that colour is not the only sign of a cluster
@@ -162,7 +162,7 @@ def _draw_points(ax: Axes, points: np.ndarray, number: int, legend: str, total: 
 def _draw_centre(ax: Axes, path: np.ndarray, number: int) -> None:
     if len(path) > 1:
         ax.plot(*path.T, ".-", color=INK, linewidth=1, markersize=5, label=tr("after each round"))
-    fill = blend(key_colour(number), "white", 0.3)
+    fill = paler(key_colour(number), 0.3)
     ax.plot(*path[-1], "X", ms=14, mfc=fill, mec=INK, mew=1.4, zorder=3, label=tr("centre"))
 
 

@@ -13,7 +13,7 @@ from mrlab.charts.graph_data import Edges, read_graph
 from mrlab.charts.graph_layout import Room
 from mrlab.errors import InputError
 from mrlab.messages import plural, tr
-from mrlab.trace.views.style import BLUE, GREY, INK, as_typed, blend, text_width
+from mrlab.trace.views.style import BLUE, GREY, INK, as_typed, paler, text_width
 
 MOST_NODES, MOST_EDGES = 100, 300
 SMALLEST, LARGEST = 3, 19  # a node's radius, in points
@@ -138,7 +138,7 @@ def _draw_edges(ax: Axes, nodes: dict[str, Node], edges: Edges, directed: bool) 
     heaviest, weighted = max(edges.values(), default=0), len(set(edges.values())) > 1
     for (a, b), weight in reversed(edges.items()):  # the heaviest on top
         share = weight / heaviest if weighted else 0.2 if len(edges) < 100 else 0.05
-        colour = blend(GREY, "white", 0.75 * (1 - math.sqrt(share)))
+        colour = paler(GREY, 0.75 * (1 - math.sqrt(share)))
         style: dict[str, Any] = {"color": colour, "linewidth": 0.6 + 3 * share, "zorder": 1}
         if a == b:
             _draw_loop(ax, nodes[a], style)
@@ -177,7 +177,7 @@ def _draw_loop(ax: Axes, node: Node, style: dict[str, Any]) -> None:
 def _draw_nodes(ax: Axes, nodes: dict[str, Node]) -> None:
     x, y = zip(*(node.place for node in nodes.values()), strict=True)
     areas = [(2 * node.radius) ** 2 for node in nodes.values()]
-    ax.scatter(x, y, areas, blend(BLUE, "white", 0.45), edgecolors=BLUE, linewidths=1, zorder=2)
+    ax.scatter(x, y, areas, paler(BLUE, 0.45), edgecolors=BLUE, linewidths=1, zorder=2)
     backing = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 0.6}
     style: dict[str, Any] = {"size": NAME_SIZE, "color": INK, "bbox": backing, **as_typed()}
     for name, node in nodes.items():

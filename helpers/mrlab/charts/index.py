@@ -1,6 +1,6 @@
 """An inverted index, drawn as the textbooks draw it: each token, then its list."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -19,7 +19,7 @@ from mrlab.charts.axes import (
 )
 from mrlab.errors import InputError
 from mrlab.messages import tr
-from mrlab.trace.views.style import BLUE, GREY, INK, as_typed, blend
+from mrlab.trace.views.style import BLUE, GREY, INK, as_typed, paler
 
 MOST_POSTINGS = 6
 
@@ -32,7 +32,7 @@ def postings(result: Any, tokens: int | Sequence[str] = 8, *, ax: Axes | None = 
         return nothing(ax, tr("Posting lists"), tr("No token was chosen.") if index else "")
     texts = [text for token in chosen for text in index[token][:MOST_POSTINGS]]
     cell = min(inches(texts or [""]), 1.55) + 0.35
-    room = 7.8 if ax is None else _axes_inches(ax) - inches(chosen) - 0.7
+    room = 7.8 if ax is None else checked(ax).bbox.width / ax.figure.dpi - inches(chosen) - 0.7
     longest = max(len(index[token]) for token in chosen)
     shown = max(1, min(longest, int(room / cell), MOST_POSTINGS))
     width = max(5.5, 1.6 + inches(chosen) + cell * shown)
@@ -50,14 +50,10 @@ def postings(result: Any, tokens: int | Sequence[str] = 8, *, ax: Axes | None = 
     return ax
 
 
-def _axes_inches(ax: Axes) -> float:
-    return checked(ax).bbox.width / ax.figure.dpi
-
-
 def _draw_list(ax: Axes, row: int, postings: list[str], shown: int, room: float) -> None:
     places = range(1, len(postings[:shown]) + 1)
     ax.plot([0.45, max(0.45, len(places))], [row, row], color=BLUE, linewidth=1, zorder=0.8)
-    lefts, fill = [place - 0.45 for place in places], blend(BLUE, "white", 0.85)
+    lefts, fill = [place - 0.45 for place in places], paler(BLUE, 0.85)
     ax.barh([row] * len(places), 0.9, 0.74, lefts, color=fill, edgecolor=BLUE)
     style = {"size": FONT - 0.5, "va": "center", **as_typed()}
     for place, posting in zip(places, postings, strict=False):
@@ -68,7 +64,7 @@ def _draw_list(ax: Axes, row: int, postings: list[str], shown: int, room: float)
 
 
 def _tokens(index: dict[str, list[str]], tokens: int | Sequence[str]) -> list[str]:
-    if isinstance(tokens, int | float):
+    if not isinstance(tokens, Iterable):
         check_count("tokens", tokens)
         return sorted(index, key=lambda token: (-len(index[token]), token))[:tokens]
     chosen = []

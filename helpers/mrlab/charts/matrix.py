@@ -46,15 +46,11 @@ def is_matrix(table: Weights) -> bool:
 
 def rows_and_columns(table: Weights) -> tuple[list[str], list[str]]:
     """The names of the rows and of the columns, in the order in which to draw them."""
-    rows, columns = _totals(table)
-    return _in_order(rows), _in_order(columns)
-
-
-def _totals(table: Weights) -> tuple[Mapping[str, float], Mapping[str, float]]:
     columns: Counter[str] = Counter()
     for row in table.values():
         columns.update({column: abs(value) for column, value in row.items()})
-    return {name: sum(map(abs, row.values())) for name, row in table.items()}, columns
+    rows = {name: sum(map(abs, row.values())) for name, row in table.items()}
+    return _in_order(rows), _in_order(columns)
 
 
 def _in_order(totals: Mapping[str, float]) -> list[str]:

@@ -1,7 +1,7 @@
 """Charts of TF-IDF weights."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -63,10 +63,8 @@ def heat_map(
     columns = _chosen("words", words, _telling_words([table[name] for name in rows]))
     if not (rows and columns):
         return nothing(ax, tr("Documents by words"), tr("No document or no word was chosen."))
-    if isinstance(words, int):  # shared words first, then a diagonal of each document's own
-        holders = {
-            word: [i for i, name in enumerate(rows) if word in table[name]] for word in columns
-        }
+    if not isinstance(words, Iterable):  # shared words first, then a diagonal of each one's own
+        holders = {w: [i for i, name in enumerate(rows) if w in table[name]] for w in columns}
         columns.sort(key=lambda word: (-len(holders[word]), holders[word]))
     slant = min(inches(columns), LONGEST_WORD / 72) * 0.72
     width = max(6, 2 + inches(rows) + slant / 2 + 0.34 * len(columns))
@@ -89,7 +87,7 @@ def heat_map(
 
 
 def _chosen(name: str, choice: int | Sequence[Any], candidates: list[str]) -> list[str]:
-    if isinstance(choice, int | float):
+    if not isinstance(choice, Iterable):
         check_count(name, choice)
         return candidates[:choice]
     return [choice] if isinstance(choice, str) else list(map(records.text, choice))

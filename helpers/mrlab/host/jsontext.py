@@ -17,7 +17,7 @@ _check_lines = Decoder(Raw).decode_lines
 
 
 def loads(data: bytes) -> Any:
-    """msgspec refuses a few things that Python reads, such as NaN. It misreads none."""
+    """The value of JSON text. Python reads the few things that msgspec refuses, such as NaN."""
     try:
         return strict_loads(data)
     except ValueError:
@@ -25,7 +25,7 @@ def loads(data: bytes) -> Any:
 
 
 def holds_pairs(lines: bytes) -> bool:
-    """Each line is two values with a tab between them. They are checked, and not built."""
+    """Whether each line is two values with a tab between them. They are checked, and not built."""
     try:
         values = _check_lines(lines.replace(b"\t", b"\n"))
     except ValueError:

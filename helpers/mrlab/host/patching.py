@@ -25,7 +25,7 @@ def swapped(owner: Any, name: str, value: Any) -> Iterator[None]:
 
 
 def set_environment(variables: dict[str, str]) -> None:
-    """Change only what differs, which is much quicker."""
+    """Make these the environment. It changes only what differs, which is much quicker."""
     now = os.environ.copy()
     for name in now.keys() - variables.keys():
         del os.environ[name]
@@ -33,7 +33,7 @@ def set_environment(variables: dict[str, str]) -> None:
 
 
 def case_preserved(names: Iterable[str]) -> AbstractContextManager[None]:
-    """Windows turns variables' names into capitals. Meanwhile os.environ lists these as given."""
+    """A context in which os.environ lists these names as given, and not in Windows' capitals."""
     if sys.platform != "win32":
         return nullcontext()
     given = {name.upper(): name for name in names}
@@ -42,6 +42,6 @@ def case_preserved(names: Iterable[str]) -> AbstractContextManager[None]:
 
 @contextmanager
 def silence() -> Iterator[io.StringIO]:
-    """For a job that is rerun, whose prints the student has seen. Gives what it printed."""
+    """A context that hides prints and gives their text, for a job that is run again."""
     with redirect_stdout(io.StringIO()) as printed, redirect_stderr(io.StringIO()):
         yield printed

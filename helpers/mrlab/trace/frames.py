@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mrlab.messages import tr
-from mrlab.trace.model import Box, Recording, Row, Unit, counted
+from mrlab.trace.model import Box, Recording, Row, counted
 
 COLUMNS = {
     "input": ["task", "file", "line", "text"],
@@ -42,24 +42,20 @@ def _place(stage: str, box: Box, row: Row) -> Cells:
 def summary_rows(recording: Recording) -> Iterator[Cells]:
     stages, total = recording.stages, recording.total
     maps, records = len(stages["map"]), total("map")
-    yield "map", maps, total("input"), records, "" if recording.reducers else tr("map-only")
+    yield "map", maps, total("input"), records, "" if recording.step.reducers else tr("map-only")
     if "combine" in stages:
         yield "combine", maps, records, total("combine"), _saving(recording)
-    if recording.reducers:
-        records, reducers = total("shuffle"), recording.reducers
+    if recording.step.reducers:
+        records, reducers = total("shuffle"), recording.step.reducers
         note = tr("load per reducer: {loads}", loads=loads(recording))
         yield "shuffle", reducers, records, records, note
-        calls = (
-            counted(total("reduce"), Unit.GROUP)
-            if "reduce" in stages
-            else tr("no reducer function")
-        )
+        calls = recording.amount("reduce") if "reduce" in stages else tr("no reducer function")
         yield "reduce", reducers, records, total("output"), calls
 
 
 def _saving(recording: Recording) -> str:
     before, after = recording.total("map"), recording.total("combine")
-    change = counted(abs(before - after), Unit.RECORD)
+    change = counted(abs(before - after))
     if after > before:
         return tr("added {records}", records=change)
     return tr("saved {records} ({share:.0%})", records=change, share=saved_share(recording))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from typing import Any
 
 from mrlab.messages import plural
@@ -28,39 +27,13 @@ def _as_json_has_it(value: Any) -> Any:
     return list(map(_as_json_has_it, value)) if isinstance(value, tuple | list) else value
 
 
-def spellings(key: Any) -> set[str]:
-    """The labels that a user may mean by a key. Typed into a box, every key is a string."""
-    return {show(key), key} if isinstance(key, str) else {show(key)}
-
-
-class Unit(Enum):
-    """What a trace counts."""
-
-    CALL = auto()
-    FILE = auto()
-    GROUP = auto()
-    LINE = auto()
-    RECORD = auto()
-    SPLIT = auto()
-    STEP = auto()
-    MORE_PARTS = auto()
-    MORE_SPLITS = auto()
-    MORE_TASKS = auto()
-
-
-def counted(number: int, unit: Unit) -> str:
-    return {
-        Unit.CALL: plural(number, "{count} call", "{count} calls"),
-        Unit.FILE: plural(number, "{count} file", "{count} files"),
-        Unit.GROUP: plural(number, "{count} group", "{count} groups"),
-        Unit.LINE: plural(number, "{count} line", "{count} lines"),
-        Unit.RECORD: plural(number, "{count} record", "{count} records"),
-        Unit.SPLIT: plural(number, "{count} split", "{count} splits"),
-        Unit.STEP: plural(number, "{count} step", "{count} steps"),
-        Unit.MORE_PARTS: plural(number, "{count} more part file", "{count} more part files"),
-        Unit.MORE_SPLITS: plural(number, "{count} more split", "{count} more splits"),
-        Unit.MORE_TASKS: plural(number, "{count} more task", "{count} more tasks"),
-    }[unit]
+def counted(number: int, stage: str = "map") -> str:
+    """A number of rows in words, by what the stage holds: lines, groups or records."""
+    if stage == "input":
+        return plural(number, "{count} line", "{count} lines")
+    if stage == "reduce":
+        return plural(number, "{count} group", "{count} groups")
+    return plural(number, "{count} record", "{count} records")
 
 
 @dataclass(eq=False)
@@ -98,11 +71,14 @@ class Recording:
     sent: Counter[tuple[int, int]]  # records from each map task to each reducer
     busiest: dict[int, tuple[Any, int]]  # each reducer's commonest key, and its records
     hashes: dict[bytes, int]  # when a key is watched: how it is written, and the hash of that
-    reducers: int
+    labels: list[str]  # and those of its labels that the mapper or the combiner yielded
     repeatable: bool  # whether the replay wrote the same part files as the run
 
     def total(self, stage: str) -> int:
         return sum(box.total for box in self.stages[stage])
+
+    def amount(self, stage: str) -> str:
+        return counted(self.total(stage), stage)
 
     def rows(self, stage: str) -> list[Row]:
         return [row for box in self.stages.get(stage, []) for row in box.rows]

@@ -44,20 +44,22 @@ def replay(run: FinishedStep, watched: Collection[str] | None = None) -> Recordi
     with silence():
         recorder = Recorder(step, watched)
         again = run_step(step, list(map(in_memory, inputs)), Schedule(), recorder)
-        stages = _stages(recorder, recorder.splits)
+        stages = _stages(recorder)
     followed = [row for box in stages["map"] for row in box.rows] if watched else []
+    combined = [row for box in stages.get("combine", []) for row in box.rows] if watched else []
     return Recording(
         step,
         stages,
         recorder.sent,
         {number: inbox.busiest for number, inbox in enumerate(recorder.inboxes) if inbox.tally},
         {row.raw[0]: recorder.settings.partitioner(row.raw[0]) for row in followed},
-        step.reducers,
+        sorted({show(row.key) for row in followed + combined} & {*(watched or ())}),
         again.parts == run.parts,
     )
 
 
-def _stages(recorder: Recorder, splits: list[Split]) -> dict[str, list[Box]]:
+def _stages(recorder: Recorder) -> dict[str, list[Box]]:
+    splits = recorder.splits
     mapped = [_yielded(recorder, Phase.MAPPER, split.number) for split in splits]
     stages = {"input": [_lines(recorder, split, mapped[split.number]) for split in splits]}
     stages["map"] = last = mapped
@@ -65,7 +67,8 @@ def _stages(recorder: Recorder, splits: list[Split]) -> dict[str, list[Box]]:
         if recorder.step.has(Phase.COMBINER):
             stages["combine"] = [_combined(recorder, box) for box in mapped]
         stages["shuffle"] = last = [
-            _shuffled(number, inbox) for number, inbox in enumerate(recorder.inboxes)
+            Box("", number, inbox.rows, inbox.tally.total())
+            for number, inbox in enumerate(recorder.inboxes)
         ]
     if recorder.inboxes and recorder.step.has(Phase.REDUCER):
         stages["reduce"] = [_grouped(box, recorder.inboxes[box.task]) for box in last]
@@ -83,10 +86,8 @@ def _lines(recorder: Recorder, split: Split, mapped: Box) -> Box:
     numbered, total = enumerate(split.lines(), 1), split.line_count()
     wanted = {row.source for row in mapped.rows}
     if recorder.watched:
-        chosen, total = (
-            [pair for pair in numbered if pair[0] in wanted],
-            recorder.lines[mapped.task],
-        )
+        chosen = [pair for pair in numbered if pair[0] in wanted]
+        total = recorder.lines[mapped.task]
     else:
         chosen = list(islice(numbered, recorder.map_share))
     before = split.lines_before()
@@ -117,10 +118,6 @@ def _linked(box: Box, before: Box) -> Box:
     for row in box.rows:
         row.parents = by_label[show(row.key) if row.hook else str(row.source)]
     return box
-
-
-def _shuffled(reducer: int, inbox: Inbox) -> Box:
-    return Box("", reducer, inbox.rows, inbox.tally.total())
 
 
 def _grouped(shuffled: Box, inbox: Inbox) -> Box:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch, PathPatch
 from matplotlib.path import Path
 
-from mrlab.trace.views.style import INK, as_typed, fit, heading_weight, text_width
+from mrlab.trace.views.style import INK, as_typed, fit, heading_weight
 
 Point = tuple[float, float]
 
@@ -30,10 +30,9 @@ class Canvas:
         self, at: Point, text: str, size: float, room: float, bold: bool = False, **style: Any
     ) -> None:
         """Write text, cut to `room`. `at` is halfway up the letters, so all scripts line up."""
-        fitted = fit(text, room, lambda part: text_width(part, size, bold))
-        style = (
-            {"color": INK, "weight": heading_weight() if bold else "normal"} | style | as_typed()
-        )
+        fitted = fit(text, room, size, bold)
+        weight = heading_weight() if bold else "normal"
+        style = {"color": INK, "weight": weight} | style | as_typed()
         self.ax.text(at[0], at[1] + 0.36 * size, fitted, size=size, va="baseline", **style)
 
     def box(self, at: Point, width: float, height: float, radius: float, **style: Any) -> None:

@@ -2,18 +2,16 @@
 
 from functools import reduce
 
-from mrlab.messages import deferred, tr
+from mrlab.messages import deferred, plural, tr
 from mrlab.planning.phases import Phase
 from mrlab.trace.frames import loads, saved_share
-from mrlab.trace.model import Recording, Unit, counted
+from mrlab.trace.model import Recording, counted
 from mrlab.trace.views.sketch import SAMPLE, Sketch
 
 
 def paragraph(sentences: list[str]) -> str:
     """The sentences, joined as the language does it: Chinese puts no space between them."""
-    if not sentences:
-        return ""
-    return reduce(lambda a, b: tr("{sentence} {next}", sentence=a, next=b), sentences)
+    return reduce(lambda a, b: tr("{sentence} {next}", sentence=a, next=b), sentences or [""])
 
 
 def caveats(recording: Recording, cluster: str | None) -> list[str]:
@@ -31,16 +29,14 @@ def caveats(recording: Recording, cluster: str | None) -> list[str]:
     return notes
 
 
-def sampling(sketch: Sketch) -> list[str]:
-    if sketch.whole:
-        return []
-    return [
-        tr(
-            "A sample: the first {rows} rows of each task. The counts are exact, and a band's "
-            "width is the number of records that it carries.",
-            rows=SAMPLE,
-        )
-    ]
+def notes(sketch: Sketch, recording: Recording, cluster: str | None) -> list[str]:
+    """The notes below a drawn step: whether it is a sample, and the caveats."""
+    sample = tr(
+        "A sample: the first {rows} rows of each task. The counts are exact, and a band's "
+        "width is the number of records that it carries.",
+        rows=SAMPLE,
+    )
+    return ([] if sketch.whole else [sample]) + caveats(recording, cluster)
 
 
 def first_rows(recording: Recording, stage: str) -> str:
@@ -56,7 +52,7 @@ def first_rows(recording: Recording, stage: str) -> str:
 
 def route(followed: Recording) -> list[str]:
     """Sentences that say why a key went to its reducer."""
-    if not followed.reducers:
+    if not followed.step.reducers:
         return [tr("The step is map-only, so each record stays with its map task.")]
     if not followed.hashes:
         return [tr("A combiner made this key, and its output is not partitioned again.")]
@@ -80,8 +76,8 @@ def _hashing(followed: Recording, key: str, number: int) -> str:
         "so it goes to reducer {reducer}.",
         key=tr("{fields} of {key}", fields=fields, key=key) if by_field and fields else key,
         hash=number,
-        reducers=followed.reducers,
-        reducer=number % followed.reducers,
+        reducers=followed.step.reducers,
+        reducer=number % followed.step.reducers,
     )
 
 
@@ -96,8 +92,8 @@ def journey(followed: Recording) -> list[str]:
     lines, combines = followed.total("input"), "combine" in followed.stages
     start = tr(
         sentences[lines > 0, combines],
-        records=counted(followed.total("map"), Unit.RECORD),
-        lines=counted(lines, Unit.LINE),
+        records=followed.amount("map"),
+        lines=followed.amount("input"),
         combined=combines and followed.total("combine"),
     )
     parts = [box.name for box in followed.stages["output"] if box.total]
@@ -108,7 +104,7 @@ def journey(followed: Recording) -> list[str]:
 
 def _combining(recording: Recording) -> str:
     before, after = recording.total("map"), recording.total("combine")
-    change = counted(abs(before - after), Unit.RECORD)
+    change = counted(abs(before - after))
     if after > before:
         return tr("It added {records}, and left {left:,} to send.", records=change, left=after)
     return tr(
@@ -127,23 +123,23 @@ def _brief(key: bytes) -> str:
 def explain(recording: Recording, stage: str) -> str:
     """What happens in a stage, with this run's numbers."""
     total, tasks = recording.total(stage), len(recording.stages[stage])
-    records = counted(total, Unit.RECORD)
+    amount = recording.amount(stage)
     match stage:
         case "input":
             return tr(
                 "The input, {lines}, is cut into {splits}. Each split gets a map task of its own.",
-                lines=counted(total, Unit.LINE),
-                splits=counted(tasks, Unit.SPLIT),
+                lines=amount,
+                splits=plural(tasks, "{count} split", "{count} splits"),
             )
         case "map" if not recording.step.has(Phase.MAPPER):
             return tr(
                 "The step has no mapper, so each line passes on as it is: {records}.",
-                records=records,
+                records=amount,
             )
         case "map":
             return tr(
                 "Each task calls the mapper once for each line. In all it yields {records}.",
-                records=records,
+                records=amount,
             )
         case "combine":
             calls = tr("Inside each map task, the combiner is called once for each key.")
@@ -158,13 +154,13 @@ def explain(recording: Recording, stage: str) -> str:
         case "reduce":
             return tr(
                 "The reducer is called once for each key, with all its values: {calls}.",
-                calls=counted(total, Unit.CALL),
+                calls=plural(total, "{count} call", "{count} calls"),
             )
-    files = counted(tasks, Unit.FILE)
-    if recording.reducers:
+    files = plural(tasks, "{count} file", "{count} files")
+    if recording.step.reducers:
         return tr(
-            "Each reducer writes one part file: {records} in {files}.", records=records, files=files
+            "Each reducer writes one part file: {records} in {files}.", records=amount, files=files
         )
     return tr(
-        "Each map task writes one part file: {records} in {files}.", records=records, files=files
+        "Each map task writes one part file: {records} in {files}.", records=amount, files=files
     )

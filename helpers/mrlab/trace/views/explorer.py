@@ -13,6 +13,7 @@ from IPython.display import display, publish_display_data
 from mrlab.errors import MrlabError
 from mrlab.messages import current_locale, tr
 from mrlab.trace.views import captions
+from mrlab.trace.views.sketch import sketch
 from mrlab.trace.views.steps import StepTrace, no_such_key
 
 # A saved notebook keeps a widget's id, and shows an error for it once the kernel is gone. So the
@@ -78,12 +79,11 @@ def _view(steps: list[StepTrace], index: int, key: str) -> dict[str, Any]:
     followed = step.follow(key) if key else None
     drawn, story, lit = step.overview, [], []
     if followed:
-        story, lit = captions.journey(followed.recording), list(followed.labels)
+        story, lit = captions.journey(followed), followed.labels
         if not drawn.whole:  # the sample may not hold the key
-            drawn = step.sketch_of(followed)
+            drawn = sketch(followed, drawn)
     elif key:
         story = [no_such_key(key, [step])]
-    notes = captions.sampling(drawn) + captions.caveats(step.recording, step.cluster)
     return {
         "steps": [each.title for each in steps],
         "step": index,
@@ -96,5 +96,5 @@ def _view(steps: list[StepTrace], index: int, key: str) -> dict[str, Any]:
         ],
         "whole": drawn.whole,
         "colour": drawn.colour,
-        "notes": captions.paragraph(notes),
+        "notes": captions.paragraph(captions.notes(drawn, step.recording, step.cluster)),
     }

@@ -23,7 +23,7 @@ from mrlab.trace.views.layout import (
     Frame,
 )
 from mrlab.trace.views.sketch import Card, Chip, Column, Sketch
-from mrlab.trace.views.style import BLUE, GREY, PANEL, RULE, blend, text_width
+from mrlab.trace.views.style import BLUE, GREY, PANEL, RULE, paler, text_width
 
 WIDEST_BAND = 56  # points
 MAP_SIDE = ("input", "map", "combine")
@@ -132,7 +132,7 @@ class _Step:
 
     def _record(self, chip: Chip, more: list[str], colour: str, row: Frame) -> None:
         """Draw a record's chip. `more` holds the further lines of a value that is wrapped."""
-        canvas, fill, first = self.canvas, blend(colour, "white", 0.72), row.top + CHIP / 2
+        canvas, fill, first = self.canvas, paler(colour, 0.72), row.top + CHIP / 2
         corner, right = (row.left, row.top), row.right - 5
         canvas.box(corner, row.width, row.height, 4, fc=fill, ec=colour, lw=1, zorder=2.5)
         room, (key, value) = row.width - (18 if chip.value else 10), layout.text_widths(chip)

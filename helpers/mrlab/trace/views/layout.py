@@ -37,9 +37,7 @@ class Frame:
 
 
 def step_width(sketch: Sketch) -> float:
-    return sum(map(column_width, sketch.columns)) + sum(
-        GAPS.get(c.stage, 0) for c in sketch.columns
-    )
+    return sum(column_width(column) + GAPS.get(column.stage, 0) for column in sketch.columns)
 
 
 @lru_cache  # every record that wraps asks for it

@@ -8,8 +8,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from mrlab.messages import deferred, tr
-from mrlab.trace.model import Box, Recording, Row, Unit, counted, show
+from mrlab.messages import deferred, plural, tr
+from mrlab.trace.model import Box, Recording, Row, counted, show
 from mrlab.trace.views.style import key_colour
 
 MOST_ROWS = 48  # in a column, for every record to be drawn
@@ -18,12 +18,12 @@ SAMPLE = 4  # rows of each card
 LONGEST = 400  # characters of a line, key or value
 
 TITLES = {
-    "input": (deferred("Split"), Unit.LINE),
-    "map": (deferred("Map"), Unit.RECORD),
-    "combine": (deferred("Combine"), Unit.RECORD),
-    "shuffle": (deferred("Shuffle & sort"), Unit.RECORD),
-    "reduce": (deferred("Reduce"), Unit.GROUP),
-    "output": (deferred("Output"), Unit.RECORD),
+    "input": deferred("Split"),
+    "map": deferred("Map"),
+    "combine": deferred("Combine"),
+    "shuffle": deferred("Shuffle & sort"),
+    "reduce": deferred("Reduce"),
+    "output": deferred("Output"),
 }
 # Three decimals, or for a small number such as a page's rank, three digits after its zeros.
 LONG_DECIMAL = re.compile(r"(?<!\d)(0\.00+[1-9]\d\d)\d{4,}|(\d\.\d{3})\d{6,}")
@@ -94,10 +94,7 @@ def sketch(
     chips = _Chips(overview.colours if overview and overview.whole else colours)
     columns = [
         Column(
-            stage,
-            tr(TITLES[stage][0]),
-            counted(recording.total(stage), TITLES[stage][1]),
-            _cards(stage, boxes, chips, whole),
+            stage, tr(TITLES[stage]), recording.amount(stage), _cards(stage, boxes, chips, whole)
         )
         for stage, boxes in stages.items()
     ]
@@ -185,10 +182,17 @@ def _cards(stage: str, boxes: list[Box], chips: _Chips, whole: bool) -> list[Car
         cards.append(Card(_name(stage, box), [box.task], box.total, made, note))
     if rest := boxes[len(shown) :]:
         total = sum(box.total for box in rest)
-        more = {"input": Unit.MORE_SPLITS, "output": Unit.MORE_PARTS}.get(stage, Unit.MORE_TASKS)
-        name, note = counted(len(rest), more), counted(total, TITLES[stage][1])
+        name, note = _more(stage, len(rest)), counted(total, stage)
         cards.append(Card(name, [box.task for box in rest], total, note=note))
     return cards
+
+
+def _more(stage: str, tasks: int) -> str:
+    if stage == "input":
+        return plural(tasks, "{count} more split", "{count} more splits")
+    if stage == "output":
+        return plural(tasks, "{count} more part file", "{count} more part files")
+    return plural(tasks, "{count} more task", "{count} more tasks")
 
 
 def _name(stage: str, box: Box) -> str:

@@ -7,7 +7,7 @@ from mrlab.result.finished import FRAMEWORK, FinishedJob
 from mrlab.runner.rounds import FinishedRounds, own_counters
 from mrlab.trace.model import Recording, show
 from mrlab.trace.views.sketch import texts
-from mrlab.trace.views.steps import Followed, StepTrace
+from mrlab.trace.views.steps import StepTrace
 from mrlab.trace.views.table import Table
 
 FIRST_ROWS, LAST_ROWS = 10, 5
@@ -36,28 +36,26 @@ def of_run(job: FinishedJob, steps: list[StepTrace]) -> Table:
     note = tr(
         "The start of the run is drawn below. trace.steps[i] draws any step, counting from 0."
     )
-    return Table(title, headings, _ends(rows), [note], len(headings))
+    return Table(title, headings, _ends(rows), note, len(headings))
 
 
 def _counts(step: StepTrace, own: list[tuple[str, str]]) -> list[int]:
-    counters = step.run.counters
-    records = [counters.get(FRAMEWORK, {}).get(name, 0) for name in RECORDS.values()]
     last = "Reduce output records" if step.run.step.reducers else "Map output records"
-    output = counters.get(FRAMEWORK, {}).get(last, 0)
-    return [*records, output, *(counters.get(group, {}).get(name, 0) for group, name in own)]
+    counters = [(FRAMEWORK, name) for name in (*RECORDS.values(), last)] + own
+    return [step.run.counters.get(group, {}).get(name, 0) for group, name in counters]
 
 
-def of_key(key: Any, met: list[tuple[StepTrace, Followed]]) -> Table:
+def of_key(key: Any, met: list[tuple[StepTrace, Recording]]) -> Table:
     """The table of one key's records in each step that has it."""
     places = _places([step for step, _ in met])
     rows = [
-        [*map(str, place), f"{found.recording.total('map'):,}", _output(found.recording)]
+        [*map(str, place), f"{found.total('map'):,}", _output(found)]
         for (_, found), *place in zip(met, *places.values(), strict=True)
     ]
     title = tr("{title}, following the key {key}", title=met[-1][0].job, key=show(key))
     headings = [*places, tr("Map output"), tr("Output")]
     note = tr("The first and the last step are drawn below. trace.steps[i].follow(key) draws any.")
-    return Table(title, headings, _ends(rows), [note], len(headings) - 1)
+    return Table(title, headings, _ends(rows), note, len(headings) - 1)
 
 
 def _output(followed: Recording) -> str:
@@ -73,9 +71,7 @@ def _places(steps: list[StepTrace]) -> dict[str, list[int]]:
     rounds, numbers = [step.round for step in steps if step.round], [step.number for step in steps]
     if not rounds:
         return {tr("Step"): numbers}
-    return (
-        {tr("Round"): rounds} if rounds == numbers else {tr("Round"): rounds, tr("Step"): numbers}
-    )
+    return {tr("Round"): rounds} | ({} if rounds == numbers else {tr("Step"): numbers})
 
 
 def _ends(rows: list[list[str]]) -> list[list[str]]:

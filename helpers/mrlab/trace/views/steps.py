@@ -2,19 +2,14 @@
 
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from mrlab.messages import tr
-from mrlab.result.finished import FinishedJob, FinishedStep
+from mrlab.result.finished import FinishedJob
 from mrlab.runner.rounds import FinishedRounds
-from mrlab.trace.model import Recording, show, spellings
+from mrlab.trace.model import Recording, show
 from mrlab.trace.replay import replay
 from mrlab.trace.views.sketch import Sketch, sketch
-
-
-class Followed(NamedTuple):
-    labels: list[str]
-    recording: Recording
 
 
 class StepTrace:
@@ -23,16 +18,29 @@ class StepTrace:
     def __init__(self, job: FinishedJob, index: int, first: "StepTrace | None" = None) -> None:
         self.first = first
         self.run, self.cluster, self.number = job.steps[index], job.cluster, index + 1
-        self.job, self._whole_run = self.run.step.program.file.class_name, job
-        self.round = _round_of(job, self.run) if isinstance(job, FinishedRounds) else None
+        self.job = self.run.step.program.file.class_name
+        rounds = job.rounds if isinstance(job, FinishedRounds) else []
+        self.round = next((n for n, each in enumerate(rounds, 1) if self.run in each.steps), 0)
+        self._rounds = len(rounds)
+        self._siblings = (rounds[self.round - 1] if rounds else job).steps
 
     @property
     def title(self) -> str:
-        if isinstance(self._whole_run, FinishedRounds):
-            return _title_in_rounds(self._whole_run, self.run, self.job)
-        if (steps := len(self._whole_run.steps)) == 1:
-            return self.job
-        return tr("Step {step} of {steps}: {job}", step=self.number, steps=steps, job=self.job)
+        job, rounds, steps = self.job, self._rounds, self._siblings
+        if len(steps) == 1 and not rounds:
+            return job
+        if len(steps) == 1:
+            return tr("Round {round} of {rounds}: {job}", round=self.round, rounds=rounds, job=job)
+        if not rounds:
+            return tr("Step {step} of {steps}: {job}", step=self.number, steps=len(steps), job=job)
+        return tr(
+            "Round {round} of {rounds}, step {step} of {steps}: {job}",
+            round=self.round,
+            rounds=rounds,
+            step=steps.index(self.run) + 1,
+            steps=len(steps),
+            job=job,
+        )
 
     @cached_property
     def recording(self) -> Recording:
@@ -42,40 +50,17 @@ class StepTrace:
     def overview(self) -> Sketch:
         return sketch(self.recording, earlier=self.first.overview if self.first else None)
 
-    def follow(self, key: Any) -> Followed | None:
+    def follow(self, key: Any) -> Recording | None:
         """The replay of one key, or None if neither the mapper nor the combiner yields it."""
-        labels = spellings(key)
-        found = replay(self.run, labels)
-        met = labels & {show(row.key) for row in found.rows("map") + found.rows("combine")}
-        return Followed(sorted(met), found) if met else None
-
-    def sketch_of(self, key: Followed) -> Sketch:
-        return sketch(key.recording, self.overview)
+        # Typed into a box, every key is a string, so a string may stand for any key.
+        found = replay(self.run, {show(key), key} if isinstance(key, str) else {show(key)})
+        return found if found.labels else None
 
 
 def all_steps(job: FinishedJob) -> list[StepTrace]:
     size = len(job.rounds[0].steps if isinstance(job, FinishedRounds) else job.steps)
     first = [StepTrace(job, index) for index in range(size)]
     return first + [StepTrace(job, i, first[i % size]) for i in range(size, len(job.steps))]
-
-
-def _round_of(job: FinishedRounds, run: FinishedStep) -> int:
-    return next(number for number, each in enumerate(job.rounds, 1) if run in each.steps)
-
-
-def _title_in_rounds(job: FinishedRounds, run: FinishedStep, name: str) -> str:
-    number, rounds = _round_of(job, run), len(job.rounds)
-    steps = job.rounds[number - 1].steps
-    if len(steps) == 1:
-        return tr("Round {round} of {rounds}: {job}", round=number, rounds=rounds, job=name)
-    return tr(
-        "Round {round} of {rounds}, step {step} of {steps}: {job}",
-        round=number,
-        rounds=rounds,
-        step=steps.index(run) + 1,
-        steps=len(steps),
-        job=name,
-    )
 
 
 def no_such_key(key: Any, steps: list[StepTrace]) -> str:

@@ -2,7 +2,6 @@
 
 import colorsys
 import io
-from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -35,8 +34,9 @@ def key_colour(number: int) -> str:
     return to_hex(colorsys.hls_to_rgb(number * 0.381966 % 1, 0.38 + 0.08 * (number % 3), 0.62))
 
 
-def blend(colour: str, other: str, amount: float) -> str:
-    r, g, b = (x + (y - x) * amount for x, y in zip(to_rgb(colour), to_rgb(other), strict=True))
+def paler(colour: str, amount: float) -> str:
+    """The colour, mixed with white. An `amount` of 1 is all white."""
+    r, g, b = (x + (1 - x) * amount for x in to_rgb(colour))
     return to_hex((r, g, b))
 
 
@@ -71,12 +71,12 @@ def one_line(text: str) -> str:
     return "".join(c if c.isprintable() else " " if c.isspace() else "�" for c in spaced)
 
 
-def fit(text: str, room: float, width: Callable[[str], float]) -> str:
+def fit(text: str, room: float, size: float, bold: bool = False) -> str:
     """The text, or as much of it as has room before an ellipsis."""
     text = one_line(text[: int(room) + 1])
-    if width(text) <= room + 0.01:
+    if text_width(text, size, bold) <= room + 0.01:
         return text
-    while text and (needed := width(text + "…")) > room:
+    while text and (needed := text_width(text + "…", size, bold)) > room:
         text = text[: min(len(text) - 1, int(len(text) * room / needed) + 1)]
     return text.rstrip() + "…"
 

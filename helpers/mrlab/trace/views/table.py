@@ -13,7 +13,7 @@ class Table(NamedTuple):
     title: str
     headings: list[str]
     rows: list[list[str]]
-    notes: list[str]
+    note: str
     numbers: int  # how many columns, from the left, are aligned as numbers
 
 
@@ -27,8 +27,8 @@ def _column_widths(table: Table) -> list[float]:
 
 def width(table: Table) -> float:
     columns = _column_widths(table)
-    notes = (1.05 * text_width(note, SMALL + 0.5) for note in table.notes)  # hinting widens it
-    return max(sum(columns) + GAP * (len(columns) - 1) + 2 * PAD, *notes)
+    note = 1.05 * text_width(table.note, SMALL + 0.5)  # hinting widens it
+    return max(sum(columns) + GAP * (len(columns) - 1) + 2 * PAD, note)
 
 
 def draw(canvas: Canvas, table: Table, top: float, room: float) -> float:
@@ -45,7 +45,5 @@ def draw(canvas: Canvas, table: Table, top: float, room: float) -> float:
             canvas.text((x, top + ROW / 2), cell, FONT, column, bold=not number, ha=side)
             left += column + GAP
         top += ROW
-    for note in table.notes:
-        canvas.text((MARGIN, top + 16), note, SMALL + 0.5, room)
-        top += 17
-    return top + 14
+    canvas.text((MARGIN, top + 16), table.note, SMALL + 0.5, room)
+    return top + 31

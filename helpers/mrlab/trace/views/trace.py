@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from mrlab.errors import InputError, warn
 from mrlab.host.folders import whole_file
-from mrlab.messages import current_locale, tr
+from mrlab.messages import current_locale, plural, tr
 from mrlab.result.finished import FinishedJob
 from mrlab.trace import frames
-from mrlab.trace.model import STAGES, Recording, Unit, counted, show
+from mrlab.trace.model import STAGES, Recording, show
 from mrlab.trace.views import captions, flow, step_table
-from mrlab.trace.views.steps import Followed, StepTrace, all_steps, no_such_key
+from mrlab.trace.views.sketch import sketch
+from mrlab.trace.views.steps import StepTrace, all_steps, no_such_key
 from mrlab.trace.views.style import png
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ class Trace(Flow):
         super().__init__(self._describe, self._draw_steps)
 
     def _describe(self) -> str:
-        name, which = self._steps[-1].job, counted(len(self._steps), Unit.STEP)
+        name, which = self._steps[-1].job, plural(len(self._steps), "{count} step", "{count} steps")
         if self._is_part:
             which = tr("step {number}", number=self._steps[0].number)
         if self._job.cluster:
@@ -160,17 +161,16 @@ def step_traces(trace: Trace) -> list[StepTrace]:
 
 def _overview(step: StepTrace) -> flow.Panel:
     drawn = step.overview
-    notes = captions.sampling(drawn) + captions.caveats(step.recording, step.cluster)
-    return flow.Panel(step.title, drawn, notes)
+    return flow.Panel(step.title, drawn, captions.notes(drawn, step.recording, step.cluster))
 
 
-def _draw_key(key: Any, met: list[tuple[StepTrace, Followed]]) -> Figure:
+def _draw_key(key: Any, met: list[tuple[StepTrace, Recording]]) -> Figure:
     table = step_table.of_key(key, met) if len(met) > MOST_PANELS else None
     return flow.draw([_one_key(*each) for each in ([met[0], met[-1]] if table else met)], table)
 
 
-def _one_key(step: StepTrace, key: Followed) -> flow.Panel:
-    drawn, labels = step.sketch_of(key), tr(" and ").join(key.labels)
-    notes = captions.route(key.recording) + captions.sampling(drawn)
+def _one_key(step: StepTrace, followed: Recording) -> flow.Panel:
+    drawn, labels = sketch(followed, step.overview), tr(" and ").join(followed.labels)
+    notes = captions.route(followed) + captions.notes(drawn, followed, step.cluster)
     title = tr("{title}, following the key {key}", title=step.title, key=labels)
-    return flow.Panel(title, drawn, notes + captions.caveats(key.recording, step.cluster))
+    return flow.Panel(title, drawn, notes)
