@@ -1,8 +1,10 @@
-"""Run a student's code in a process that can be stopped. It reports outputs, never a verdict."""
+"""Run a student's code in a process that can be stopped. It reports outputs, never a verdict.
+
+It sends a text for each piece that the answer prints, and then a tuple for the attempt.
+"""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from enum import IntEnum, auto
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,18 +27,7 @@ VARIABLES = {
     "MRLAB_PROGRESS": "0",
     "MPLBACKEND": "Agg",
 }
-
-
-class Event(IntEnum):
-    """What the process can report."""
-
-    CELL_RAN = auto()
-    PRINTED = auto()
-    TRIED = auto()
-
-
-Send = Callable[[Event, Any], object]
-Work = Callable[[Send], None]
+Work = Callable[[Parent], None]
 
 
 @contextmanager
@@ -45,7 +36,7 @@ def started(
 ) -> Iterator[Child]:
     """A process that does the work until the block ends."""
     try:
-        copy = pickled(partial(_serve, work))
+        copy = pickled(work)
     except Exception as error:  # an object may raise anything as it is pickled
         raise NotStartedError(tr("The answer can't be copied: {error}", error=error)) from error
     with child_process(copy, VARIABLES, megabytes, cwd, sandbox) as child:
@@ -53,25 +44,18 @@ def started(
         yield child
 
 
-def _serve(work: Work, parent: Parent) -> None:
-    work(lambda event, data: parent.send((event.value, data)))
-
-
-def send_attempts(seen: Iterable[Attempt], send: Send) -> None:
+def send_attempts(seen: Iterable[Attempt], parent: Parent) -> None:
     """Report each attempt, from inside the process."""
     for tried in seen:
-        ending = tried.ending.value
-        send(Event.TRIED, (tried.output, tried.error, tried.complaint, ending, tried.is_text))
+        parent.send((tried.output, tried.error, tried.complaint, tried.ending.value, tried.is_text))
 
 
 def next_attempt(process: Child) -> Attempt:
     """The next of those given to `send_attempts`, with what was printed before it."""
     printed = ""
     try:
-        event, data = process.receive()
-        while event == Event.PRINTED:
+        while isinstance(data := process.receive(), str):
             printed += data
-            event, data = process.receive()
     except UnfinishedError as reason:
         return Attempt(error=str(reason), printed=printed, ending=Ending.UNFINISHED)
     output, error, complaint, ending, is_text = data
@@ -112,5 +96,5 @@ def _name_the_obstacle(answer: Any) -> None:
             ) from None
 
 
-def _try(exercise: Exercise, cases: Sequence[BaseCase], answer: Any, send: Send) -> None:
-    send_attempts(attempts(exercise, cases, answer, partial(send, Event.PRINTED)), send)
+def _try(exercise: Exercise, cases: Sequence[BaseCase], answer: Any, parent: Parent) -> None:
+    send_attempts(attempts(exercise, cases, answer, parent.send), parent)

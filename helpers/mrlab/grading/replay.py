@@ -17,19 +17,20 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from mrlab import exercises
-from mrlab.exercises.answer_process import Event, Send, next_attempt, send_attempts, started
+from mrlab.exercises.answer_process import next_attempt, send_attempts, started
 from mrlab.exercises.attempts import Attempt, Ending, attempt, attempts, raised
 from mrlab.exercises.model import Exercise
 from mrlab.exercises.pickling import pickled
 from mrlab.grading.confinement import sandbox_for
 from mrlab.grading.files import copy_data
-from mrlab.host.child import Child, UnfinishedError
+from mrlab.host.child import Child, Parent, UnfinishedError
 from mrlab.host.folders import whole_file
 from mrlab.messages import tr
 from mrlab.notebook import magics
 from mrlab.notebook.history import describe_error
 
 OTHER_CELLS_SHARE = 0.25  # of an answer's time, for each cell that is run before it
+CELL_RAN = None  # the process sends it after each cell
 
 
 class Order(NamedTuple):
@@ -108,30 +109,30 @@ class Replay:
         return seen
 
 
-def _work(exercise: Exercise, defines: str, order: Order, hidden: Path, send: Send) -> None:
+def _work(exercise: Exercise, defines: str, order: Order, hidden: Path, parent: Parent) -> None:
     """What the confined process does."""
-    answer, failure = _run_cells(order, defines, send)
-    echo, count = partial(send, Event.PRINTED), len(exercise.cases) + len(exercise.audited)
+    answer, failure = _run_cells(order, defines, parent)
+    echo, count = parent.send, len(exercise.cases) + len(exercise.audited)
     seen = [failure] * count if failure else attempts(exercise, exercise.cases, answer, echo)
-    send_attempts(seen, send)
+    send_attempts(seen, parent)
     while not hidden.exists():
         time.sleep(0.01)
     cases = pickle.loads(hidden.read_bytes())
-    send_attempts((failure or attempt(answer, case, echo) for case in cases), send)
+    send_attempts((failure or attempt(answer, case, echo) for case in cases), parent)
 
 
-def _run_cells(order: Order, defines: str, send: Send) -> tuple[Any, Attempt | None]:
+def _run_cells(order: Order, defines: str, parent: Parent) -> tuple[Any, Attempt | None]:
     """What the check would be given after them, or else why there is no answer."""
     shell, done = _shell(), set[int]()
     for at, cell in [*enumerate(order.before)] * order.rounds:
         if at not in done and _run_cell(shell, cell).success:
             done.add(at)
-        send(Event.CELL_RAN, None)
+        parent.send(CELL_RAN)
     earlier, ran = shell.user_ns.get(defines), _run_cell(shell, order.answer)
-    send(Event.CELL_RAN, None)
+    parent.send(CELL_RAN)
     for cell in order.after:
         _run_cell(shell, cell)
-        send(Event.CELL_RAN, None)
+        parent.send(CELL_RAN)
     answer = shell.user_ns.get(defines)  # as in a notebook, what was defined before an error stays
     if answer is None or (answer is earlier and not ran.success):
         error = describe_error(ran) or tr("The cell does not define {name}.", name=defines)
