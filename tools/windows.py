@@ -1,6 +1,6 @@
 """Runs the tests with Windows' own Python, under Wine: `make test-windows`.
 
-Arguments go to pytest and pick the tests. docs/windows.md says what it needs.
+Arguments go to pytest and pick the tests. docs/contributor/development.md has the rest.
 """
 
 import os

@@ -55,5 +55,5 @@ jobs:
           MPLBACKEND: Agg
       - run: >-
           python -m pytest -n 2 -m "slow and not hadoop" -k "without_java or doctor"
-          tests/lessons/test_notebooks.py tests/windows
+          tests/course/test_labs.py tests/windows
         if: ${{ !cancelled() }}

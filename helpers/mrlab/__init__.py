@@ -1,7 +1,7 @@
 """Write one mrjob job, watch it run in-process, and run it unchanged on Hadoop.
 
-The public names are listed in docs/reference.md. Each loads on first use, because
-Hadoop's workers import this package and have nothing but the standard library.
+The public names are listed in docs/student/reference.md. Each loads on first use,
+because Hadoop's workers import this package and have nothing but the standard library.
 """
 
 from __future__ import annotations

@@ -117,7 +117,7 @@ def test_a_windows_path_as_a_word_for_the_shell_in_wsl(url, word):
 
 
 def test_the_manual_gives_the_doctors_commands():
-    manual = (Path(__file__).parents[2] / "docs/windows.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/student/windows.md").read_text(encoding="utf-8")
     commands = [line.strip() for line in wsl_steps().splitlines() if line.startswith(" " * 7)]
     assert len(commands) > 5
     assert [line for line in commands if line not in manual and "pip install" not in line] == []

@@ -1,4 +1,4 @@
-"""Real Hadoop: a cluster on this machine, or the school's. See docs/hadoop.md."""
+"""Real Hadoop: a cluster on this machine, or the school's. See docs/student/hadoop.md."""
 
 from mrlab.hadoop.commands import command, logs
 from mrlab.hadoop.local.cluster import start, stop

@@ -1,1 +1,1 @@
-"""Compile a Java job, and run its main on any cluster. See docs/java.md."""
+"""Compile a Java job, and run its main on any cluster. See docs/student/java.md."""
