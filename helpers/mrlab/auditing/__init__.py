@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import Any
 
-from mrlab.auditing import causes
 from mrlab.auditing.auditor import Auditor
 from mrlab.auditing.equivalence import Equivalence, View
 from mrlab.auditing.hash_seeds import may_depend_on_hash
 from mrlab.auditing.job_code import JobCode
-from mrlab.auditing.report import Finding, Report
+from mrlab.auditing.report import Report
 from mrlab.auditing.reruns import Rerunner, fresh_processes
 from mrlab.auditing.sampling import SCALES, fits, line_count, sample_with_repeats
 from mrlab.auditing.trial_runner import TrialRunner
@@ -48,12 +49,13 @@ def audit_job(
         steps = plan_job(find_job(job), request)
         whole = _local(gather(inputs, request.encoding, find_recipe(job), Reading.WHOLE, steps[0]))
         some = sample_with_repeats(whole, steps, seed)
-        auditors = _audit(job, some, request, seed, view)
-        if _only_fails(auditors):
+        audit_on = partial(_audit_recipe, job) if find_recipe(job) else partial(_audit_steps, steps)
+        auditors = audit_on(some, request, seed, view)
+        if any(auditor.only_fails() for auditor in auditors):
             run_job(job, whole, request)  # raises the job's own error
             # So the sample was the cause: it may lack a record that another refers to.
             _check_size(whole)
-            some, auditors = whole, _audit(job, whole, request, seed, view)
+            some, auditors = whole, audit_on(whole, request, seed, view)
     return _report(job, auditors, some, whole)
 
 
@@ -74,54 +76,38 @@ def _check_size(whole: list[InputFile]) -> None:
         )
 
 
-def _audit(
-    job: Any, inputs: list[InputFile], request: Request, seed: int, view: View | None
-) -> list[Auditor]:
-    if not find_recipe(job):
-        steps = plan_job(find_job(job), request)
-        for step in steps:
-            read_settings(step)  # refuses what the simulator does not model
-        source = JobCode(steps, request.args, request.jobconf or {})
-        return [_audit_steps(steps, inputs, source, seed, view)]
-    # A recipe may chain jobs, and only a run tells what the later ones are given.
-    auditors: list[Auditor] = []
-    finished = run_job(job, inputs, request).steps
-    for _, group in groupby(finished, lambda each: each.step.program.file):
-        done = list(group)
-        steps = [each.step for each in done]
-        source = JobCode(steps, [] if auditors else request.args, request.jobconf or {})
-        own_view = view if done[-1] is finished[-1] else None
-        auditors.append(_audit_steps(steps, _local(done[0].inputs), source, seed, own_view))
-    return auditors
-
-
 def _audit_steps(
-    steps: list[Step], inputs: list[InputFile], source: JobCode, seed: int, view: View | None
-) -> Auditor:
+    steps: list[Step], inputs: list[InputFile], request: Request, seed: int, view: View | None
+) -> list[Auditor]:
+    for step in steps:
+        read_settings(step)  # refuses what the simulator does not model
+    source = JobCode(steps, request)
     rerunner, fresh = Rerunner(steps, source.free, seed), may_depend_on_hash(source.nodes)
     with fresh_processes(rerunner) if fresh else nullcontext(rerunner.run) as rerun:
         equivalence = Equivalence(steps[-1].read_output, view)
         auditor = Auditor(TrialRunner(steps, inputs, source, rerun, equivalence), fresh)
         auditor.audit()
-    return auditor
+    return [auditor]
 
 
-def _only_fails(auditors: list[Auditor]) -> bool:
-    """Whether the job crashes with no finding to say why."""
-    return any(
-        auditor.usual.failure
-        and all(
-            fault.cause.name in (causes.PRINT.name, causes.FULL_PATH.name)
-            for fault in auditor.faults
-        )
-        for auditor in auditors
-    )
+def _audit_recipe(
+    recipe: str, inputs: list[InputFile], request: Request, seed: int, view: View | None
+) -> list[Auditor]:
+    """An audit of each job that the recipe chains. Only a run tells what the later ones get."""
+    auditors: list[Auditor] = []
+    finished = run_job(recipe, inputs, request).steps
+    for _, group in groupby(finished, lambda each: each.step.program.file):
+        done = list(group)
+        steps, own_view = [each.step for each in done], view if done[-1] is finished[-1] else None
+        auditors += _audit_steps(steps, _local(done[0].inputs), request, seed, own_view)
+        request = replace(request, args=[])  # they are the first job's
+    return auditors
 
 
 def _report(
     job: Any, auditors: list[Auditor], some: list[InputFile], whole: list[InputFile]
 ) -> Report:
-    findings = [Finding(fault) for auditor in auditors for fault in auditor.faults]
+    findings = [finding for auditor in auditors for finding in auditor.findings]
     tried = [each for auditor in auditors for each in auditor.tried]
     notes = [note for auditor in auditors for note in auditor.notes]
     if some != whole:
@@ -133,7 +119,7 @@ def _report(
                 total=line_count(whole),
             )
         )
-    if not findings and not auditors[-1].usual.lines:
+    if not findings and not auditors[-1].runner.usual.lines:
         notes.append(tr("The job wrote no output, so there was little to compare."))
     name = job if find_recipe(job) else auditors[0].steps[0].program.file.class_name
     return Report(findings, name, list(dict.fromkeys(tried)), list(dict.fromkeys(notes)))

@@ -1,7 +1,5 @@
 """Put one job through the trials, and name the cause of each changed answer."""
 
-from dataclasses import replace
-from functools import reduce
 from typing import Any
 
 from mrlab.auditing import causes, trials
@@ -11,9 +9,8 @@ from mrlab.auditing.diagnosis.local_files import named_by_commands, opened_by_fu
 from mrlab.auditing.diagnosis.reducers import Reducer
 from mrlab.auditing.diagnosis.sorting import Sorting, sorts_by_comparator
 from mrlab.auditing.job_code import CodeLine
-from mrlab.auditing.report import Fault, answer, example, wrap
+from mrlab.auditing.report import Finding, answer, example, wrap
 from mrlab.auditing.reruns import PROCESSES
-from mrlab.auditing.reruns.outcome import Outcome
 from mrlab.auditing.reruns.schedule import Choices
 from mrlab.auditing.sampling import SURVEY, Repeats
 from mrlab.auditing.shrinking import shrink
@@ -25,24 +22,28 @@ from mrlab.planning.plan import Step
 
 
 class Auditor:
-    """The audit of one job. `audit()` fills in `faults`, `notes`, and what was `tried`."""
+    """The audit of one job. `audit()` fills in `findings`, `notes`, and what was `tried`."""
 
     def __init__(self, runner: TrialRunner, fresh: bool) -> None:
         self.runner, self.steps, self.source = runner, runner.steps, runner.source
         self.fresh = fresh  # the reruns take place in processes with hash seeds of their own
         self.sorting = Sorting(runner)
-        self.faults: list[Fault] = []
+        self.findings: list[Finding] = []
         self.tried: list[str] = []
         self.notes: list[str] = []
-        self.usual = Outcome()
+        self.repeatable = True  # the job's answers are the same in every audit
 
     def audit(self) -> None:
         # An answer that changes all by itself, or loses a key, would fail the other trials too.
         if not (self._retries() or self._hash_seeds() or self._last_keys()):
             self._schedules()
-        self.usual = self.runner.run(trials.USUAL)
         self._full_paths()
         self._prints()
+
+    def only_fails(self) -> bool:
+        """Whether the job crashes with no finding to say why."""
+        harmless = {causes.PRINT.name, causes.FULL_PATH.name}
+        return bool(self.runner.usual.failure) and {f.cause for f in self.findings} <= harmless
 
     def _schedules(self) -> None:
         shuffles = [step for step in self.steps if step.reducers]
@@ -59,21 +60,21 @@ class Auditor:
         self._no_input()
         if shuffles or self.steps[1:]:
             self._shared_state()
-        if not self.faults and self.runner.run(trials.PLAIN).failure:
+        if not self.findings and self.runner.run(trials.PLAIN).failure:
             self._value_order(trials.COMBINED)
         if not by_order:
             self._text_order(shuffles)
-        if not self.faults:
+        if not self.findings:
             self._too_few_values(shuffles)
 
     def _retries(self) -> bool:
         self.tried.append(tr("every task retried"))
         chance = self.source.uses_chance()
         trial = self.runner.first(trials.retries(chance))
-        if trial and chance:
-            self._report(causes.RANDOMNESS, trial, repeatable=not self.source.is_erratic())
-        elif trial:
-            self._report(causes.OUTSIDE, trial, repeatable=False)
+        if trial:
+            self.repeatable = chance and not self.source.is_erratic()
+            cause = causes.RANDOMNESS if chance else causes.OUTSIDE
+            self._report(cause, trial, repeatable=self.repeatable)
         return bool(trial)
 
     def _hash_seeds(self) -> bool:
@@ -88,7 +89,7 @@ class Auditor:
         for step in self._steps_that_reduce():
             if shown := Reducer(self.runner, step).loses_its_last_key():
                 self._add(causes.LAST_KEY, step.index, shown)
-        return bool(self.faults)
+        return bool(self.findings)
 
     def _steps_that_reduce(self) -> list[Step]:
         """The steps that have a reducer, and finish on this input."""
@@ -98,12 +99,11 @@ class Auditor:
     def _value_order(self, base: Choices) -> bool:
         if any(map(self.sorting.can_reorder, self.steps)):
             self.tried.append(tr("the values in other orders"))
-        if trial := self.runner.locate(trials.value_orders(base)):
+        orders, sorts = trials.value_orders(base), sorts_by_comparator(self.steps[-1])
+        if trial := self.runner.locate(orders):
             self._report(causes.VALUE_ORDER, trial)
-        elif sorts_by_comparator(last := self.steps[-1]):
-            ordered = [replace(each, ordered=True) for each in trials.value_orders(base)]
-            if trial := self.runner.first([each.only_in(last.index) for each in ordered]):
-                self._report(causes.TIED_KEYS, trial)
+        elif sorts and (trial := self.runner.first_in_order(orders)):
+            self._report(causes.TIED_KEYS, trial)
         return bool(trial)
 
     def _combiner(self, by_order: bool) -> None:
@@ -173,7 +173,7 @@ class Auditor:
             self._report(causes.RECORD_ORDER, trial)
 
     def _no_input(self) -> None:
-        if any(fault.cause.name == causes.PER_REDUCER.name for fault in self.faults):
+        if any(each.cause == causes.PER_REDUCER.name for each in self.findings):
             return  # the advice is one reducer, which gets every record
         for step in self._steps_that_reduce():
             if step.reducers > 1 or step.index in self.source.free:
@@ -183,10 +183,8 @@ class Auditor:
                     self._add(causes.NO_INPUT, step.index, shown, line=failure.line)
 
     def _total_sort(self, candidates: list[Trial]) -> None:
-        if self.sorting.means_to_sort(last := self.steps[-1]):
-            ordered = [replace(each, ordered=True).only_in(last.index) for each in candidates]
-            if trial := self.runner.first(ordered):
-                self._report(causes.TOTAL_SORT, trial)
+        if self.sorting.means_to_sort() and (trial := self.runner.first_in_order(candidates)):
+            self._report(causes.TOTAL_SORT, trial)
 
     def _text_order(self, steps: list[Step]) -> None:
         for step in steps:
@@ -198,20 +196,20 @@ class Auditor:
         trial = self.runner.first(trials.SHARED)
         if trial and (shared := self.runner.run(trial.one)).shared_variables and not shared.failure:
             names = self.source.read_later(shared.shared_variables)
-            self._report(causes.NOT_SHARED, trial, names=reduce(_either, names))
+            self._report(causes.NOT_SHARED, trial, names=tr(" or ").join(names))
 
     def _full_paths(self) -> None:
-        opened = opened_by_full_path(self.usual.opened, self.steps, self.source.texts)
-        for path, line in list(opened.items())[:1]:
+        if opened := opened_by_full_path(self.runner):
+            path, line = next(iter(opened.items()))
             shown = example([], {tr("Opened by a task"): list(map(str, opened))})
             self._add(causes.FULL_PATH, None, shown, names=path.name, line=line)
-        for path in named_by_commands(self.steps, self.source.scripts_texts):
+        for path in named_by_commands(self.runner):
             self.notes.append(tr(causes.NAMED_PATH, job=self._name(None), path=path))
 
     def _prints(self) -> None:
         if any(step.is_function(phase) for step in self.steps for phase in Phase):
             self.tried.append(tr("listening for print()"))
-        printed = self.usual.printed
+        printed = self.runner.usual.printed
         if not printed:
             return
         step, phase = place = next(iter(printed))
@@ -223,11 +221,9 @@ class Auditor:
             tr("The answer here"): answer(outcome, outcome, self.runner.equivalence, ordered=False),
             tr("What Hadoop would read as records too"): text.splitlines(),
         }
-        repeatable = not self.source.is_erratic() and all(f.repeatable for f in self.faults)
-        cause = causes.PRINT_OUTSIDE if outside else causes.PRINT
-        self._add(
-            cause, None if outside else step, example(inputs, answers), repeatable, phase, line
-        )
+        repeatable = self.repeatable and not self.source.is_erratic()
+        cause, shown = causes.PRINT_OUTSIDE if outside else causes.PRINT, example(inputs, answers)
+        self._add(cause, None if outside else step, shown, repeatable, phase, line)
 
     def _is_seeded(self, trial: Trial, phase: Phase) -> bool:
         """Whether the change comes from random numbers seeded once in each task. It notes that."""
@@ -253,13 +249,9 @@ class Auditor:
         advice = tr("To fix it: {advice}", advice=tr(fix))
         where = [f"    {line}"] if line else []
         explanation = "\n".join([wrap(f"[{cause.name}] {what}"), *where, wrap(advice)])
-        self.faults.append(Fault(cause, explanation, shown, repeatable))
+        self.findings.append(Finding(cause.name, explanation, shown, repeatable))
 
     def _name(self, step: int | None) -> str:
         if step is None or len(self.steps) == 1:
             return self.steps[0].program.file.class_name
         return str(self.steps[step])
-
-
-def _either(names: str, name: str) -> str:
-    return tr("{one} or {other}", one=names, other=name)

@@ -17,6 +17,7 @@ Numbers = tuple[float, ...]
 Record = tuple[str, Numbers]  # its shape, and the numbers that were taken out of it
 View = Callable[[list[tuple[Any, Any]]], Any]  # from a job's pairs to what counts of them
 Item = TypeVar("Item", bytes, Record)
+Parse = Callable[[Item], Record]
 
 
 @dataclass(frozen=True)
@@ -30,50 +31,18 @@ class Equivalence:
         """Whether both fail, or both write the same records (with `ordered`, in the same order)."""
         if one.failure or other.failure:
             return bool(one.failure and other.failure)
-        if self._same(one.lines, other.lines, self._parse, ordered):
+        if _same(one.lines, other.lines, self._parse, ordered):
             return True
-        mine, theirs = self._viewed(one), self._viewed(other)
-        if mine is None or theirs is None:
-            return False
-        return self._same(mine, theirs, lambda record: record, ordered)
+        if self.view:
+            with suppress(Exception), silence():  # a view need not take a wrong job's output
+                seen = (self.view(list(map(self.read, each.lines))) for each in (one, other))
+                mine, theirs = map(_records, seen)
+                return _same(mine, theirs, lambda record: record, ordered)
+        return False
 
     def unmatched(self, lines: list[bytes], others: list[bytes]) -> list[bytes]:
         """The lines that have no counterpart among the others."""
-        return self._unmatched(lines, others, self._parse)
-
-    def _same(
-        self, items: list[Item], others: list[Item], parse: Callable[[Item], Record], ordered: bool
-    ) -> bool:
-        if len(items) != len(others):
-            return False
-        if ordered:
-            pairs = zip(items, others, strict=True)
-            return not any(self._unmatched([a], [b], parse) for a, b in pairs)
-        return not self._unmatched(items, others, parse)
-
-    def _unmatched(
-        self, items: list[Item], others: list[Item], parse: Callable[[Item], Record]
-    ) -> list[Item]:
-        mine, theirs = Counter(items), Counter(others)
-        candidates: dict[str, list[Numbers]] = defaultdict(list)
-        for shape, numbers in sorted(map(parse, (theirs - mine).elements())):
-            candidates[shape].append(numbers)
-        alone = []
-        for (shape, numbers), item in sorted((parse(i), i) for i in (mine - theirs).elements()):
-            close = (c for c in candidates[shape] if all(map(BETWEEN_RUNS.allows, numbers, c)))
-            if (match := next(close, None)) is None:
-                alone.append(item)
-            else:
-                candidates[shape].remove(match)
-        return alone
-
-    def _viewed(self, outcome: Outcome) -> list[Record] | None:
-        """The output's records after the view. None if there is no view, or it can't take them."""
-        if self.view:
-            with suppress(Exception), silence():
-                seen = self.view([self.read(line) for line in outcome.lines])
-                return list(map(_record, seen.items() if isinstance(seen, Mapping) else seen))
-        return None
+        return _unmatched(lines, others, self._parse)
 
     def _parse(self, line: bytes) -> Record:
         try:
@@ -81,6 +50,33 @@ class Equivalence:
                 return _record(self.read(line))
         except Exception:  # a protocol need not be able to read what it writes
             return _record(line)
+
+
+def _same(items: list[Item], others: list[Item], parse: Parse[Item], ordered: bool) -> bool:
+    if len(items) != len(others):
+        return False
+    if ordered:
+        return not any(_unmatched([a], [b], parse) for a, b in zip(items, others, strict=True))
+    return not _unmatched(items, others, parse)
+
+
+def _unmatched(items: list[Item], others: list[Item], parse: Parse[Item]) -> list[Item]:
+    mine, theirs = Counter(items), Counter(others)
+    candidates: dict[str, list[Numbers]] = defaultdict(list)
+    for shape, numbers in sorted(map(parse, (theirs - mine).elements())):
+        candidates[shape].append(numbers)
+    alone = []
+    for (shape, numbers), item in sorted((parse(i), i) for i in (mine - theirs).elements()):
+        close = (c for c in candidates[shape] if all(map(BETWEEN_RUNS.allows, numbers, c)))
+        if (match := next(close, None)) is None:
+            alone.append(item)
+        else:
+            candidates[shape].remove(match)
+    return alone
+
+
+def _records(seen: Any) -> list[Record]:
+    return list(map(_record, seen.items() if isinstance(seen, Mapping) else seen))
 
 
 def _record(value: Any) -> Record:

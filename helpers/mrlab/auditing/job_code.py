@@ -4,7 +4,7 @@ import ast
 import linecache
 import random
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -18,6 +18,7 @@ from mrlab.planning import options
 from mrlab.planning.jobfile import imported
 from mrlab.planning.phases import Phase
 from mrlab.planning.plan import Step
+from mrlab.planning.request import Request
 
 HOOKS = ("mapper", "mapper_final", "reducer", "reducer_final")
 # The audit seeds the `random` module for each task. It has no hold on these.
@@ -56,24 +57,23 @@ def name_of(node: ast.AST) -> str:
 class JobCode:
     """The syntax of the job's file, of the modules beside it, and of its commands' scripts."""
 
-    def __init__(self, steps: list[Step], args: Sequence[str], jobconf: Mapping[str, Any]) -> None:
+    def __init__(self, steps: list[Step], request: Request) -> None:
         file = steps[0].program.file
-        paths = [p for h in file.helpers.values() for p in (h.rglob("*.py") if h.is_dir() else [h])]
-        texts: list[str | bytes] = [file.source, *(path.read_bytes() for path in paths)]
-        scripts = list(_scripts(steps))
-        trees = [*map(ast.parse, texts), *scripts]
+        commands = [each for step in steps for each in step.commands.values()]
+        self.words = [word for each in commands for word in each.words]
+        scripts = list(_scripts(self.words, steps[0].program.side_files)) if commands else []
+        trees = [ast.parse(file.source), *map(ast.parse, file.helpers_sources()), *scripts]
         self.texts, self.scripts_texts = _texts(trees), _texts(scripts)
         self.nodes = [node for tree in trees for node in ast.walk(tree)]
         self.imports = {name for tree in trees for name in imported(tree)}
-        self.has_commands = any(step.commands for step in steps)
         with file.blamed(), file.loaded() as module:
-            job = options.parse(getattr(module, file.class_name), args)
+            job = options.parse(getattr(module, file.class_name), request.args)
             self._hooks = [
                 {hook: getattr(step[hook], "__name__", "") for hook in HOOKS}
                 for step in job.steps()
             ]
             self._combiners = [getattr(step["combiner"], "__code__", None) for step in job.steps()]
-            layers = [job.jobconf(), job.options.jobconf, jobconf]
+            layers = [job.jobconf(), job.options.jobconf, request.jobconf]
         self.free = [step.index for step in steps if _leaves_reducers_open(step, layers)]
 
     def is_erratic(self) -> bool:
@@ -81,7 +81,7 @@ class JobCode:
         numpy_dice = "numpy" in self.imports and "random" in map(name_of, self.nodes)
         unseeded = any(not _is_seeded(call) for call in self._seeders())
         clock = CLOCKS_AND_DICE & set(map(called, self.nodes))
-        elsewhere = self.has_commands and self._draws()  # in a process that the audit can't seed
+        elsewhere = self.words and self._draws()  # in a process that the audit can't seed
         return bool(numpy_dice or unseeded or clock or elsewhere or "secrets" in self.imports)
 
     def uses_chance(self) -> bool:
@@ -134,11 +134,8 @@ class JobCode:
             if isinstance(node, ast.Return) and node.value and ast.unparse(node.value) != "None":
                 text = linecache.getline(code.co_filename, node.lineno).strip()
                 line = CodeLine(Path(code.co_filename).name, node.lineno, text)
-                if (
-                    yields
-                    or _is_one_pair(node.value)
-                    or (line == crashed and not _is_list(node.value))
-                ):
+                failed_here = line == crashed and not _is_list(node.value)
+                if yields or failed_here or _is_one_pair(node.value):
                     return line
         return None
 
@@ -157,10 +154,8 @@ class JobCode:
 
 
 def _texts(trees: list[ast.Module]) -> list[str]:
-    constants = [
-        node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)
-    ]
-    return [node.value for node in constants if isinstance(node.value, str)]
+    nodes = (node for tree in trees for node in ast.walk(tree))
+    return [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
 
 
 def _defines(node: ast.AST, code: CodeType) -> bool:
@@ -186,10 +181,8 @@ def _is_list(node: ast.expr) -> bool:
     return isinstance(node, ast.Tuple | ast.List | ast.ListComp | ast.GeneratorExp | ast.Starred)
 
 
-def _scripts(steps: list[Step]) -> Iterator[ast.Module]:
+def _scripts(words: list[str], files: dict[str, bytes]) -> Iterator[ast.Module]:
     """The Python that the job's commands may run: the files beside them, and what follows -c."""
-    words = [word for step in steps for each in step.commands.values() for word in each.words]
-    files = steps[0].program.side_files if words else {}
     texts: list[str | bytes] = [code for flag, code in pairwise(words) if flag == "-c"]
     texts += [data for name, data in files.items() if name.endswith(".py") and "/" not in name]
     for text in texts:

@@ -3,14 +3,11 @@
 import json
 import re
 import textwrap
-from dataclasses import dataclass, field
-from functools import reduce
+from dataclasses import dataclass
 from pathlib import PurePath
-from typing import NamedTuple
 
 import wcwidth
 
-from mrlab.auditing.causes import Cause
 from mrlab.auditing.equivalence import Equivalence
 from mrlab.auditing.reruns.outcome import Outcome
 from mrlab.host.floats import without_noise
@@ -23,33 +20,23 @@ LONG_FLOAT = re.compile(r"\d+\.\d{11,}")
 ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
-class Fault(NamedTuple):
-    """All that is known of a mistake. Users see it as a `Finding`."""
-
-    cause: Cause
-    explanation: str
-    example: str
-    repeatable: bool  # the example is the same in every audit
-
-
 @dataclass(frozen=True, repr=False)
 class Finding:
     """One mistake. `cause` is its short name, and `str(finding)` explains it."""
 
-    _fault: Fault
-
-    @property
-    def cause(self) -> str:
-        return self._fault.cause.name
+    cause: str
+    _explanation: str
+    _example: str
+    _repeatable: bool  # the example is the same in every audit
 
     def __str__(self) -> str:
-        return f"{self._fault.explanation}\n\n{self._fault.example}"
+        return f"{self._explanation}\n\n{self._example}"
 
     def __repr__(self) -> str:
-        if self._fault.repeatable:
+        if self._repeatable:
             return str(self)
         notice = tr("print() this to see an example. It differs on every run.")
-        return f"{self._fault.explanation}\n\n{notice}"
+        return f"{self._explanation}\n\n{notice}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -58,8 +45,8 @@ class Report:
 
     findings: list[Finding]
     _job: str
-    _tried: list[str] = field(default_factory=list)
-    _notes: list[str] = field(default_factory=list)
+    _tried: list[str]
+    _notes: list[str]
 
     def __bool__(self) -> bool:
         return not self.findings
@@ -74,7 +61,7 @@ class Report:
         notes = list(map(wrap, self._notes))
         if not findings:
             headline = tr("The audit of {job} found nothing.", job=self._job)
-            tried = tr("Tried: {trials}.", trials=reduce(_listed, self._tried))
+            tried = tr("Tried: {trials}.", trials=tr("; ").join(self._tried))
             return "\n".join([headline, wrap(tried), *notes])
         headline = plural(
             len(findings),
@@ -83,10 +70,6 @@ class Report:
             job=self._job,
         )
         return "\n\n".join([headline, *findings, *notes])
-
-
-def _listed(trials: str, trial: str) -> str:
-    return tr("{trials}; {next_trial}", trials=trials, next_trial=trial)
 
 
 def wrap(text: str) -> str:
@@ -99,12 +82,10 @@ def wrap(text: str) -> str:
 
 def example(inputs: list[InputFile], answers: dict[str, list[str]]) -> str:
     """A finding's example: the input files, and then each labelled block of lines."""
-    blocks = [
-        _block(
-            tr("Input {file}", file=PurePath(file.name).name), text_lines(file.data.splitlines())
-        )
-        for file in inputs
-    ]
+    blocks = []
+    for file in inputs:
+        label = tr("Input {file}", file=PurePath(file.name).name)
+        blocks.append(_block(label, text_lines(file.data.splitlines())))
     for label, lines in answers.items():
         blocks.append(_block(label, [_portable(line, inputs) for line in lines]))
     return "\n".join(blocks)

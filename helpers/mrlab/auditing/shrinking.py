@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import groupby, islice
 from operator import itemgetter
-from typing import TypeVar
 
 from mrlab.inputs import InputFile
 
@@ -12,7 +11,6 @@ MOST_TRIES = 60  # a count and not a time, so that every machine ends at the sam
 MANY_LINES = 1000  # an input of more gets twice the tries
 LONG_LINE = 60
 
-Item = TypeVar("Item")
 Line = tuple[int, bytes]  # with the number of its file
 
 
@@ -50,18 +48,18 @@ def _rebuilt(files: list[InputFile], lines: list[Line]) -> list[InputFile]:
     ]
 
 
-def _fewer(items: list[Item], shows: Callable[[list[Item]], bool]) -> Iterator[list[Item]]:
-    """The items, and then each shorter list that `shows`. It removes smaller and smaller chunks."""
-    yield items
-    size, start = max(len(items) // 2, 1), 0
-    for _ in range(MOST_TRIES * (2 if len(items) > MANY_LINES else 1)):
-        if start >= len(items) and size > 1:
-            size, start = (min(size, len(items)) + 1) // 2, 0
-        if start >= len(items) or len(items) == 1:
+def _fewer(lines: list[Line], shows: Callable[[list[Line]], bool]) -> Iterator[list[Line]]:
+    """The lines, and then each shorter list that `shows`. It removes smaller and smaller chunks."""
+    yield lines
+    size, start = max(len(lines) // 2, 1), 0
+    for _ in range(MOST_TRIES * (2 if len(lines) > MANY_LINES else 1)):
+        if start >= len(lines) and size > 1:
+            size, start = (min(size, len(lines)) + 1) // 2, 0
+        if start >= len(lines) or len(lines) == 1:
             break
-        rest = items[:start] + items[start + size :]
+        rest = lines[:start] + lines[start + size :]
         if rest and shows(rest):
-            yield (items := rest)
+            yield (lines := rest)
         else:
             start += size
 

@@ -11,11 +11,12 @@ from mrlab.auditing.reruns.outcome import Outcome
 from mrlab.auditing.reruns.rounding import rounds
 from mrlab.auditing.reruns.schedule import Choices
 from mrlab.auditing.shrinking import shrink
-from mrlab.auditing.trials import Trial
+from mrlab.auditing.trials import SHUFFLE, USUAL, Trial
 from mrlab.inputs import InputFile
 from mrlab.messages import tr
 from mrlab.planning.phases import Phase
 from mrlab.planning.plan import Step
+from mrlab.simulator.sort import Run
 
 
 @dataclass
@@ -35,6 +36,15 @@ class TrialRunner:
             self.outcomes[choices] = self.rerun(self.inputs, choices)
         return self.outcomes[choices]
 
+    @property
+    def usual(self) -> Outcome:
+        """The outcome under the schedule of `mrlab.run`."""
+        return self.run(USUAL)
+
+    def shuffled(self, step: Step) -> list[Run]:
+        """What each of the step's reducers reads, with no combiner run."""
+        return self.run(SHUFFLE).shuffled.get(step.index, [])
+
     def adds_tasks(self, candidates: list[Trial], phase: Phase) -> bool:
         """Whether some trial divides a step's records among more tasks of this phase."""
         more = (self.run(trial.other).tasks - self.run(trial.one).tasks for trial in candidates)
@@ -43,6 +53,11 @@ class TrialRunner:
     def first(self, candidates: list[Trial]) -> Trial | None:
         """The first trial that changes the answer."""
         return next((trial for trial in candidates if self._difference(trial, self.inputs)), None)
+
+    def first_in_order(self, candidates: list[Trial]) -> Trial | None:
+        """The first trial that changes the order of the output, if applied to the last step."""
+        last = self.steps[-1].index
+        return self.first([replace(trial, ordered=True).only_in(last) for trial in candidates])
 
     def locate(self, candidates: list[Trial]) -> Trial | None:
         """The first trial that changes the answer, narrowed to one step if one is enough."""
@@ -72,12 +87,9 @@ class TrialRunner:
             return True
 
         shrink(inputs, shows)
-        labels = [tr(label, count=trial.other.reducers) for label in trial.labels]
-        answers = {
-            labels[0]: answer(one, other, self.equivalence, trial.ordered),
-            labels[1]: answer(other, one, self.equivalence, trial.ordered),
-        }
-        return example(inputs, answers)
+        first, second = (tr(label, count=trial.other.reducers) for label in trial.labels)
+        beside = partial(answer, equivalence=self.equivalence, ordered=trial.ordered)
+        return example(inputs, {first: beside(one, other), second: beside(other, one)})
 
     def _difference(self, trial: Trial, inputs: list[InputFile]) -> tuple[Outcome, Outcome] | None:
         """The two outcomes, unless they are the same answer."""

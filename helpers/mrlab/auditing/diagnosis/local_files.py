@@ -7,6 +7,7 @@ from pathlib import Path
 
 import mrlab.errors
 from mrlab.auditing.job_code import CodeLine
+from mrlab.auditing.trial_runner import TrialRunner
 from mrlab.planning.plan import Step
 
 # What a worker has too: Python, its packages, and the system's own files.
@@ -16,29 +17,26 @@ EVERYWHERE: list[str | Path] = [
 ]
 
 
-def opened_by_full_path(
-    opened: dict[Path, CodeLine | None], steps: list[Step], constants: list[str]
-) -> dict[Path, CodeLine | None]:
+def opened_by_full_path(runner: TrialRunner) -> dict[Path, CodeLine | None]:
     """The opened files that the job itself names, and not those that a library opens for itself."""
-    named = _paths(steps, constants)
+    named = _paths(runner.steps, runner.source.texts)
     folders = {path for path in named if path.is_absolute() and path.name}
     # A task may look beside its own file for one that was sent, and on Hadoop it is there.
-    sent = {Path(name).name for name in steps[0].program.side_files}
+    sent = {Path(name).name for name in runner.steps[0].program.side_files}
     unsent = {path.name for path in named} - sent
     return {
         path: line
-        for path, line in opened.items()
+        for path, line in runner.usual.opened.items()
         if (folders & {path, *path.parents} or path.name in unsent) and _is_only_here(path)
     }
 
 
-def named_by_commands(steps: list[Step], constants: list[str]) -> list[Path]:
+def named_by_commands(runner: TrialRunner) -> list[Path]:
     """The files that a command's words or script name. What a command opens can't be watched."""
-    words = [word for step in steps for each in step.commands.values() for word in each.words]
-    if not words:
+    if not (words := runner.source.words):
         return []
-    texts = [*words, *" ".join(words).split(), *constants]
-    return [path for path in _paths(steps, texts) if path.is_absolute() and _is_only_here(path)]
+    named = _paths(runner.steps, [*words, *" ".join(words).split(), *runner.source.scripts_texts])
+    return [path for path in named if path.is_absolute() and _is_only_here(path)]
 
 
 def _paths(steps: list[Step], texts: list[str]) -> list[Path]:

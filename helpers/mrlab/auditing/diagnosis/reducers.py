@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from mrlab.auditing.report import example, text_lines
 from mrlab.auditing.reruns.outcome import Failure, Outcome
@@ -16,6 +17,7 @@ from mrlab.simulator.settings import read_settings
 from mrlab.simulator.sort import Run
 from mrlab.simulator.streaming import reducer_input
 
+SIGN = re.compile(r"[^\w\x00-\x1f]")  # that may be meant as a separator
 MOST_SEPARATORS = 3
 
 
@@ -33,14 +35,14 @@ class Reducer:
 
     def loses_its_last_key(self) -> str:
         """An example if it writes a key's result only when another key follows, or else ""."""
-        written = set(map(_first_field, self._wrote(self.runner.run(SHUFFLE))))
-        if all(_first_field(run[-1][0]) in written for run in self._runs if run):
+        runs, lines = self.runner.shuffled(self.step), self._wrote(self.runner.run(SHUFFLE))
+        written = set(map(_first_field, lines))
+        if all(_first_field(run[-1][0]) in written for run in runs if run):
             return ""
         groups: dict[str, Run] = defaultdict(list)
-        for run in self._runs:
-            for group in run:
-                groups[_first_field(group[0])].append(group)
-        words = _words(self._wrote(self.runner.run(SHUFFLE)))
+        for group in chain(*runs):
+            groups[_first_field(group[0])].append(group)
+        words = _words(lines)
         named = [key for key in groups if key in written]
         named += [key for key in groups if _first_word(key) in words]
         # Two keys can't tell it from a reducer that compares neighbours, and so needs to be alone.
@@ -68,23 +70,17 @@ class Reducer:
 
     def meant_separator(self, trial: Trial) -> str:
         """What the mapper writes in place of a tab, if a cut there mends the answer."""
-        groups = [group for run in self._runs for group in run]
+        groups = list(chain(*self.runner.shuffled(self.step)))
         if not groups or any(b"\t" in key or any(values) for key, values in groups):
             return ""
         keys = text_lines([key for key, _ in groups])
-        signs: dict[str, None] = dict.fromkeys(
-            re.findall(r"[^\w\x00-\x1f]", keys[0].lstrip("([{'\""))
-        )
+        signs = list[str](dict.fromkeys(SIGN.findall(keys[0].lstrip("([{'\""))))
         for sign in [each for each in signs if all(each in key for key in keys)][:MOST_SEPARATORS]:
             counts = dict.fromkeys([trial.other.reducers, *REDUCER_COUNTS])
             cut = [replace(trial.other, reducers=count, separator=sign) for count in counts]
             if not self.runner.first([replace(trial, other=each) for each in cut]):
                 return sign
         return ""
-
-    @property
-    def _runs(self) -> list[Run]:
-        return self.runner.run(SHUFFLE).shuffled.get(self.step.index, [])
 
     def _given(self, run: Run) -> Outcome:
         keys = tuple(dict.fromkeys(key for key, _ in run))

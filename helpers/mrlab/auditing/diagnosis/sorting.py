@@ -10,7 +10,6 @@ from functools import cached_property
 from itertools import pairwise
 
 from mrlab.auditing.numerals import Numeral, leading, misordered, numerals
-from mrlab.auditing.reruns.outcome import Outcome
 from mrlab.auditing.reruns.schedule import Choices, Probe
 from mrlab.auditing.trial_runner import TrialRunner
 from mrlab.auditing.trials import SHUFFLE, numbers_in_order
@@ -20,7 +19,7 @@ from mrlab.planning.phases import Phase
 from mrlab.planning.plan import SORT_VALUES, Step
 from mrlab.simulator.keyfields import parse_key_fields
 from mrlab.simulator.settings import read_settings
-from mrlab.simulator.sort import Run
+from mrlab.simulator.sort import count_records
 
 DIGITS = re.compile(rb"\d+(?:\.\d+)?")
 FIRST_COLUMN = re.compile(rb'^"?(\d+(?:\.\d+)?)', re.MULTILINE)
@@ -56,8 +55,9 @@ class Sorting:
 
     runner: TrialRunner
 
-    def means_to_sort(self, last: Step) -> bool:
+    def means_to_sort(self) -> bool:
         """Whether the job seems meant to write its output in order."""
+        last = self.runner.steps[-1]
         partitioned = _chose_a_partitioner(last)
         if partitioned and last.reducers > 1:  # the job has chosen what each part file holds
             return False
@@ -68,8 +68,8 @@ class Sorting:
     def gives_each_group_a_reducer(self, step: Step) -> bool:
         """Whether its partitioner gathers keys in groups, and gives each group a reducer."""
         partitioner = read_settings(step).partitioner
-        groups = [{partitioner(key) for key, _ in run} for run in self._runs(step.index)]
-        keys = {key.partition(b"\t")[0] for key in self._keys(step.index)}
+        groups = [{partitioner(key) for key, _ in run} for run in self.runner.shuffled(step)]
+        keys = {key.partition(b"\t")[0] for key in self._keys(step)}
         gathers = PARTITIONER in step.conf and not step.samples_ranges
         gathers &= sum(map(len, groups)) < len(keys)
         return gathers and all(len(each) <= 1 for each in groups)
@@ -77,15 +77,15 @@ class Sorting:
     def can_reorder(self, step: Step) -> bool:
         """Whether the sort leaves the order of two different records open."""
         comparator = read_settings(step).comparator
-        runs = self._runs(step.index)
+        runs = self.runner.shuffled(step)
         ties = (comparator(a) == comparator(b) for run in runs for (a, _), (b, _) in pairwise(run))
         return any(len(set(values)) > 1 for run in runs for _, values in run) or any(ties)
 
     def sorted_as_text(self, step: Step) -> tuple[Numeral, Numeral] | None:
         """Two numbers that the step gets in the wrong order, if that order matters."""
-        comparator = read_settings(step).comparator
+        comparator, runs = read_settings(step).comparator, self.runner.shuffled(step)
         try:
-            pairs = [pair for run in self._runs(step.index) for pair in misordered(run, comparator)]
+            pairs = [pair for run in runs for pair in misordered(run, comparator)]
         except NotModelledError:  # the comparator cuts a number into fields, as at its point
             return None
         if not pairs:
@@ -95,7 +95,7 @@ class Sorting:
         if step is not self.runner.steps[-1]:
             return None
         # Digits that stay text are a word or an id, unless they are what the job sorts by.
-        sort_keys = set(map(leading, self._keys(step.index) if self._has_sort_keys(step) else []))
+        sort_keys = set(map(leading, self._keys(step) if self._has_sort_keys(step) else []))
         pairs = [p for p in pairs if p[0] in sort_keys or not all(map(self._is_copied_text, p))]
         if pairs and (sorts_by_comparator(step) or self._passes_on(step)):
             return pairs[0]
@@ -103,12 +103,12 @@ class Sorting:
 
     def _has_sort_keys(self, last: Step) -> bool:
         """Whether the keys are numbers that were put there for sorting, and not ids."""
-        keys = self._keys(last.index)
+        keys = self._keys(last)
         if all(map(SORTABLE.match, keys)) and keys:
             return True
         firsts = list(map(leading, keys))
         numbers = {number for number in firsts if number}
-        earlier = [key for index in range(last.index) for key in self._keys(index)]
+        earlier = [key for step in self.runner.steps[: last.index] for key in self._keys(step)]
         if last.program.sort_values:  # a key then holds its value
             earlier = [key.partition(b"\t")[0] for key in earlier]
         if None in firsts or numbers <= {number for key in earlier for number in numerals(key)}:
@@ -121,19 +121,18 @@ class Sorting:
         return not copied and bool(earlier or any(number.padded for number in numbers))
 
     def _leave_the_key(self, numbers: set[Numeral]) -> bool:
-        written = {float(first.text) for first in map(leading, self._plain.lines) if first}
+        written = {float(first.text) for first in map(leading, self._lines) if first}
         return written != {float(number.text) for number in numbers}
 
     def _passes_on(self, last: Step) -> bool:
         """Whether the reducer writes one record for each that it reads."""
         if not last.has(Phase.REDUCER):
             return True
-        records = sum(len(values) for run in self._runs(last.index) for _, values in run)
-        if len(self._plain.lines) != records:
+        if len(self._lines) != sum(map(count_records, self.runner.shuffled(last))):
             return False
         # Each key may happen to have one value. Given each record twice, a sort writes each twice.
         twice = self.runner.run(Choices(step=last.index, probe=Probe.DOUBLE_VALUES)).lines
-        return Counter(twice) == Counter(self._plain.lines * 2)
+        return Counter(twice) == Counter(self._lines * 2)
 
     def _is_copied_text(self, number: Numeral) -> bool:
         """Whether the job took these digits from its input, and never made a number of them."""
@@ -142,16 +141,13 @@ class Sorting:
     def _in_input(self, pattern: re.Pattern[bytes]) -> set[bytes]:
         return {text for file in self.runner.inputs for text in pattern.findall(file.data)}
 
-    def _runs(self, step: int) -> list[Run]:
-        return self._plain.shuffled.get(step, [])
-
-    def _keys(self, step: int) -> list[bytes]:
-        return [key for run in self._runs(step) for key, _ in run]
+    def _keys(self, step: Step) -> list[bytes]:
+        return [key for run in self.runner.shuffled(step) for key, _ in run]
 
     @cached_property
     def _digits(self) -> set[bytes]:
         return self._in_input(DIGITS)
 
     @property
-    def _plain(self) -> Outcome:
-        return self.runner.run(SHUFFLE)
+    def _lines(self) -> list[bytes]:
+        return self.runner.run(SHUFFLE).lines

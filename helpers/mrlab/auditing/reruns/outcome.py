@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,14 +15,6 @@ from mrlab.simulator.sort import Run
 
 FRAME = re.compile(r'^ *File "([^"]+)", line (\d+).*\n +(.+)', re.MULTILINE)
 EXCEPTION = re.compile(r"^(\w+Error|StopIteration)\b", re.MULTILINE)
-
-
-class Change(Enum):
-    """A change that a combiner has made, and may not make."""
-
-    KEY = auto()
-    SHAPE = auto()  # of the value, or its type
-    LAST_KEY = auto()  # it wrote every key but that one
 
 
 class Printed(NamedTuple):
@@ -72,8 +63,8 @@ class Outcome:
     outputs: list[list[bytes]] = field(default_factory=list)  # each step's lines, in part order
     failure: Failure | None = None
     printed: dict[tuple[int, Phase], Printed] = field(default_factory=dict)  # by step and phase
-    combiner_changed: set[Change] = field(default_factory=set)
-    combiner_ended_well: bool = False  # at least once, it wrote the last key that it was given
+    combined: list[tuple[Run, Run]] = field(default_factory=list)  # a combiner's input and output
+    combined_alone: list[tuple[Run, Run]] = field(default_factory=list)  # of one value for each key
     read_again: CodeLine | None = None  # where a combiner asks for values that it has used up
     opened: dict[Path, CodeLine | None] = field(default_factory=dict)  # outside a task's folder
     tasks: Counter[tuple[int, Phase]] = field(default_factory=Counter)  # by step and phase

@@ -11,8 +11,7 @@ from typing import Any
 
 from mrlab.auditing.hash_seeds import own_hash
 from mrlab.auditing.numerals import by_number
-from mrlab.auditing.reruns.combiner_changes import changes, reshapes
-from mrlab.auditing.reruns.outcome import Change, Failure, Outcome
+from mrlab.auditing.reruns.outcome import Failure, Outcome
 from mrlab.auditing.reruns.watching import Watch
 from mrlab.errors import JobError
 from mrlab.host.patching import silence
@@ -72,7 +71,7 @@ class Choices:
     probe: Probe | None = None
     keys: tuple[bytes, ...] | None = None  # the reducer gets only these, and the job ends there
     separator: str | None = None  # where a mapper's line is cut, in place of the tab
-    watch_values: bool = False  # notice a combiner that reads them again
+    watch_combiner: bool = False  # keep its runs, and notice if it reads its values again
 
 
 @dataclass
@@ -104,8 +103,8 @@ class ChosenSchedule(Schedule):
             early = [(key, values[:-1]) for key, values in run if values[1:]]
             late = [(key, values[-1:]) for key, values in run]
             spills = [combiner(early), combiner(late)]
-            if reshapes(self._as_combined(run), spills[1]):
-                self.outcome.combiner_changed.add(Change.SHAPE)
+            if self.choices.watch_combiner:
+                self.outcome.combined_alone.append((self._as_combined(run), spills[1]))
             run = self._arrange(spills, comparator)
         return combiner(run)
 
@@ -131,10 +130,8 @@ class ChosenSchedule(Schedule):
             place = self.step.index, phase
             first = self.outcome.printed.get(place, printed._replace(text=""))
             self.outcome.printed[place] = first._replace(text=first.text + printed.text)
-        if phase is Phase.COMBINER:
-            given = self._as_combined(run[0])
-            self.outcome.combiner_changed |= changes(given, output)
-            self.outcome.combiner_ended_well |= any(key == given[-1][0] for key, _ in output)
+        if phase is Phase.COMBINER and self.choices.watch_combiner:
+            self.outcome.combined.append((self._as_combined(run[0]), output))
         return output
 
     def _as_combined(self, run: Run) -> Run:
@@ -164,18 +161,11 @@ class ChosenSchedule(Schedule):
         self, phase: Phase, task: Split | int, work: Callable[..., Any], run: tuple[Run, ...]
     ) -> tuple[Any, Watch]:
         """The task's output, and what else it did. A task that has had this input is not rerun."""
-        number = task if isinstance(task, int) else task.number
-        name = f"{self.seed} {self.step.index} {phase} {number} {self.choices.attempt}"
-        hashing = self.choices.own_hash
-        values = self.choices.watch_values and phase is Phase.COMBINER
+        choices, number = self.choices, task if isinstance(task, int) else task.number
+        name = f"{self.seed} {self.step.index} {phase} {number} {choices.attempt}"
+        hashing, values = choices.own_hash, choices.watch_combiner and phase is Phase.COMBINER
         # A job may read the number of reducers.
-        settings = (
-            hashing,
-            values,
-            self.choices.steady,
-            self.choices.separator,
-            self.step.reducers,
-        )
+        settings = (hashing, values, choices.steady, choices.separator, self.step.reducers)
         key = (name, task, repr(run), settings)
         if key not in self.done:
             # Each attempt draws its own numbers, as on Hadoop, but the same ones in every audit.
