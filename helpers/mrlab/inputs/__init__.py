@@ -102,7 +102,8 @@ def lines(text: Any, *, name: str = "lines.txt") -> InputFile:
         text = map(join_cells, cells.itertuples(index=False))
     if not isinstance(text, str):
         text = "".join(_check_line(line).removesuffix("\n") + "\n" for line in text)
-    data = b"".join(line + b"\n" for line in text.encode().splitlines())
+    data = text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data += b"\n" if data and not data.endswith(b"\n") else b""
     return InputFile(name, f"file:///{name}", data)
 
 
