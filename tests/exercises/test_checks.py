@@ -5,6 +5,7 @@ import sys
 import threading
 from collections import Counter
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from types import ModuleType
 
@@ -15,8 +16,9 @@ from hypothesis import strategies as st
 from mrlab import MrlabError
 from mrlab.exercises import Call, Case, Exercise, answer_process, check, check_cases, hint, solution
 from mrlab.exercises.answers import KeptBackCell
-from mrlab.exercises.attempts import defined
+from mrlab.exercises.attempts import Attempt, defined
 from mrlab.exercises.catalogue import Lab
+from mrlab.exercises.feedback import fault
 from mrlab.exercises.judge import judge, with_expectation
 from mrlab.exercises.pickling import pickled
 from mrlab.exercises.values import pair_differences, plain, same, value_differences
@@ -329,6 +331,32 @@ def test_a_student_needs_no_jupytext(example):
 def test_differences_between_records(got, message):
     found = next(pair_differences([("a", 1), ("b", 0.3)], got, ordered=True), None)
     assert found is None if message is None else message in found
+
+
+def test_a_float_in_a_key_may_differ_in_its_last_digits():
+    expected = [(0.3, "a"), (["b", 0.3], 1)]
+    assert not list(pair_differences(expected, [(0.1 + 0.2, "a"), (["b", 0.1 + 0.2], 1)], True))
+    found = next(pair_differences(expected, [(0.3001, "a"), (["b", 0.3], 1)], True))
+    assert found == "The key 0.3 is missing. The key 0.3001 should not be there."
+
+
+def test_a_view_that_gives_a_dict_still_compares_the_values():
+    case = Case("one word", "to", expect={"to": 1})
+    exercise = Exercise("count", cases=[case], view=dict)
+    assert not fault(exercise, case, Attempt([("to", 1)]))
+    assert "For the key 'to', expected 1 but got 7." in fault(exercise, case, Attempt([("to", 7)]))
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        (lambda n: reduce(lambda a, b: (a, b), range(n)), "nested too deeply"),
+        (lambda n: 10 ** (n * n), "Expected 1 but got '<1000"),
+    ],
+)
+def test_a_result_that_python_cannot_read_back_gets_a_verdict(answer, said):
+    with pytest.raises(MrlabError, match=said):
+        check_cases(Exercise("grow", cases=[Call("a number", [250], expect=1)]), answer)
 
 
 def test_big_counts_are_compared_exactly():

@@ -58,6 +58,9 @@ def next_attempt(process: Child) -> Attempt:
             printed += data
     except UnfinishedError as reason:
         return Attempt(error=str(reason), printed=printed, ending=Ending.UNFINISHED)
+    except (SyntaxError, MemoryError):  # Python reads at most 200 brackets inside each other
+        error = tr("Its result is nested too deeply.")
+        return Attempt(error=error, printed=printed, ending=Ending.RAISED)
     output, error, complaint, ending, is_text = data
     return Attempt(output, error, complaint, printed, Ending(ending), is_text)
 

@@ -15,7 +15,7 @@ from mrlab.errors import JobError, MrlabError
 from mrlab.exercises.answers import code_of, is_job
 from mrlab.exercises.dependencies import library_names
 from mrlab.exercises.model import BaseCase, Call, Case, Exercise
-from mrlab.exercises.values import plain, read_like
+from mrlab.exercises.values import plain, plain_pairs, read_like
 from mrlab.host.patching import silence
 from mrlab.inputs import lines
 from mrlab.messages import tr
@@ -129,7 +129,7 @@ def _audit(job: Any, case: Case, exercise: Exercise) -> Attempt:
     from mrlab.auditing import audit_job  # only now, so that a function's check starts sooner
 
     view, request = exercise.view, Request(**_options(case))
-    example = expected_pairs(exercise.cases[0]) if _prints_text(job) else []
+    example = plain_pairs(exercise.cases[0].expect) if _prints_text(job) else []
     counts = (lambda pairs: plain(view(read_like(example, plain(pairs))))) if view else None
     try:
         with silence():
@@ -137,12 +137,6 @@ def _audit(job: Any, case: Case, exercise: Exercise) -> Attempt:
     except JobError as error:
         return Attempt(complaint=str(error))
     return Attempt(complaint="\n\n".join(map(str, report.findings)))
-
-
-def expected_pairs(case: BaseCase) -> list[Any]:
-    """A job's expected output, as a list of (key, value)."""
-    expected = plain(case.expect)
-    return list(expected.items() if isinstance(expected, dict) else expected)
 
 
 def _inputs(case: Case) -> list[Any]:

@@ -3,11 +3,12 @@
 from contextlib import suppress
 from typing import Any
 
-from mrlab.exercises.attempts import Attempt, Ending, expected_pairs
+from mrlab.exercises.attempts import Attempt, Ending
 from mrlab.exercises.model import BaseCase, Case, Exercise
 from mrlab.exercises.values import (
     pair_differences,
     plain,
+    plain_pairs,
     read_like,
     show,
     show_argument,
@@ -34,14 +35,13 @@ def wrong_output(exercise: Exercise, case: BaseCase, tried: Attempt) -> list[str
         return [tried.error]
     if tried.error:
         return block(tr("It stopped with an error"), tried.error.splitlines(), most=40)
-    expected, got = plain(case.expect), tried.output
-    if isinstance(case, Case):
-        expected = expected_pairs(case)
-        got = read_like(expected, got) if tried.is_text else got
+    read = plain_pairs if isinstance(case, Case) else plain
+    expected = read(case.expect)
+    got = read_like(expected, tried.output) if tried.is_text else tried.output
     if exercise.view:
-        expected = plain(exercise.view(expected))
+        expected = read(exercise.view(expected))
         with suppress(Exception):  # output of the wrong shape is compared as it is
-            got = plain(exercise.view(got))
+            got = read(exercise.view(got))
     if isinstance(case, Case):
         difference = next(pair_differences(expected, got, exercise.ordered), "")
         both = _records(tr("Expected"), expected, exercise) + _records(tr("Yours"), got, exercise)

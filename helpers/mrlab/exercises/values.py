@@ -3,8 +3,9 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from copy import deepcopy
+from decimal import Decimal
 from functools import reduce
 from itertools import islice
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from mrlab.host.floats import BETWEEN_PROGRAMS
 from mrlab.messages import deferred, plural, tr
 
 MOST_ITEMS = 100_000  # an endless generator must not fill the memory
+MOST_BITS = 14_000  # Python refuses to write or read a whole number of over 4,300 digits
 SEQUENCE = (list, tuple)
 
 
@@ -51,6 +53,8 @@ def plain(value: Any) -> Any:
         value = value.tolist()
     if isinstance(value, float) and not math.isfinite(value):
         return f"<{value}>"
+    if type(value) is int and value.bit_length() > MOST_BITS:
+        return f"<{Decimal(value)}>"
     if value is None or type(value) in (bool, int, float, str, bytes):
         return value
     if isinstance(value, Mapping):
@@ -61,6 +65,12 @@ def plain(value: Any) -> Any:
         items = [plain(item) for item in islice(value, MOST_ITEMS)]
         return tuple(items) if isinstance(value, tuple) else items
     return f"<{type(value).__name__}>"
+
+
+def plain_pairs(output: Any) -> list[Any]:
+    """A job's output as a list of (key, value). An author may write it as a dict."""
+    output = plain(output)
+    return list(output.items() if isinstance(output, dict) else output)
 
 
 def _frozen(value: Any) -> Any:
@@ -137,7 +147,8 @@ def pair_differences(expected: list[Any], got: list[Any], ordered: bool) -> Iter
     """How a job's (key, value) records differ from the right ones."""
     if expected and not got:
         yield tr("Your job wrote nothing.")
-    wanted, found = _by_key(expected), _by_key(got)
+    wanted = _by_key(expected, {})
+    found = _by_key(got, wanted)
     yield from _strays(wanted, found, RECORDS)
     for key, values in wanted.items():
         if len(found[key]) != len(values):
@@ -189,10 +200,13 @@ def show_key(key: Any) -> str:
     return show(_frozen(key) if isinstance(key, list) else key)
 
 
-def _by_key(pairs: list[Any]) -> dict[Any, list[Any]]:
+def _by_key(pairs: list[Any], known: Collection[Any]) -> dict[Any, list[Any]]:
+    """The values of each key. A key counts as a known one if only rounding sets them apart."""
     groups = defaultdict(list)
-    for key, value in pairs:
-        groups[_frozen(key)].append(value)
+    for written, value in pairs:
+        if (key := _frozen(written)) not in known and not isinstance(key, str):
+            key = next((each for each in known if same(each, key)), key)
+        groups[key].append(value)
     return groups
 
 
