@@ -147,16 +147,12 @@ def test_an_interrupted_save_leaves_nothing(cli, tmp_path, monkeypatch):
     assert [path.name for path in tmp_path.iterdir()] == ["a.txt"]
 
 
-def test_init_never_overwrites(cli, tmp_path):
-    cli("init", "course")
-    lab = sorted((tmp_path / "course").glob("*.ipynb"))[0]
-    lab.write_text("my work")
-    assert cli("init", "course")[0] == 0
-    assert lab.read_text() == "my work"
-
-
-def test_init_names_the_current_folder_in_full(cli):
+def test_init_names_the_current_folder_in_full_and_never_overwrites(cli, tmp_path):
     assert cli("init", ".")[1][0][0].endswith(f" labs to {Path.cwd()}.")
+    lab = sorted(tmp_path.glob("*.ipynb"))[0]
+    lab.write_text("my work")
+    assert cli("init", ".")[0] == 0
+    assert lab.read_text() == "my work"
 
 
 @pytest.mark.parametrize(

@@ -83,8 +83,9 @@ def test_a_package_may_have_capitals(code):
 def test_the_simulator_the_audit_and_the_trace_say_that_java_needs_hadoop(tmp_path, cli):
     path = plain(tmp_path)
     for call in (mrlab.run, mrlab.audit):
-        with pytest.raises(NotModelledError, match="Java needs Hadoop"):
-            call(path, mrlab.lines("a"))
+        for args in ([], ["5"]):
+            with pytest.raises(NotModelledError, match="Java needs Hadoop"):
+                call(path, mrlab.lines("a"), args=args)
     for command in ("run", "audit"):
         status, _, message = cli(command, path, path)
         assert status == 1 and "Java needs Hadoop" in message

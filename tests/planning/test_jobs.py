@@ -51,6 +51,8 @@ def test_an_error_names_the_phase_the_input_line_and_the_students_line(job):
         ("def mapper(self, _, x): sys.exit(3)", ["SystemExit: 3"]),
         ("def reducer(self, k, v): yield k, len(v)", ["reducer", "key None", "list(values)"]),
         ("def reducer(self, k, v): yield min(v), max(v)", ["come only once"]),
+        ("def mapper_init(self): next(iter([]))", ["mapper_init", "line 7", "StopIteration"]),
+        ("def reducer_final(self): next(iter([]))", ["in its reducer_final", "StopIteration"]),
         ("def reducer_final(self): 1 / 0", ["in its reducer_final", "ZeroDivisionError"]),
         ("def combiner(self, k, v): 1 / 0\nreducer = combiner", ["The combiner", "numbers.txt"]),
         ("def maper(self, _, x): pass", ["mean mapper?", "name it _maper"]),

@@ -54,7 +54,7 @@ def test_the_first_long_line_is_found(lengths):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "LONGEST_LINE", 5)
         try:
-            mrlab.run("wordcount", lines)
+            limits.check_lines([lines])
         except InputError as error:
             found = int(re.search(r"line (\d+) is longer", str(error))[1])
     assert found == next((number for number, n in enumerate(lengths, 1) if n > 5), None)

@@ -24,7 +24,7 @@ from mrlab.simulator.partition import hash_partitioner, key_field_partitioner
 from mrlab.simulator.runtime.fastcodec import FastCodec
 from mrlab.simulator.sort import byte_comparator, key_field_comparator, merge
 from mrlab.simulator.splits import split_input
-from mrlab.simulator.streaming import Codec, Framing
+from mrlab.simulator.streaming import Codec, Framing, group
 from mrlab.text import ReadableJSONProtocol
 from systems import WINDOWS
 
@@ -108,8 +108,7 @@ def test_the_fast_path_changes_nothing(first, rest, readable, key_fields):
     slow, fast = (codec(protocol().read, protocol().write, framing) for codec in (Codec, FastCodec))
     pairs = first + rest + first
     assert list(fast.encode(pairs)) == list(slow.encode(pairs))
-    groups = slow.encode_grouped(pairs)
-    assert fast.encode_grouped(pairs) == groups
+    groups = group(slow.encode(pairs))
     calls = [[(k, list(v)) for k, v in c.decode_grouped(groups.items())] for c in (fast, slow)]
     assert repr(calls[0]) == repr(calls[1])
     lines = [slow.write(*pair) for pair in pairs]

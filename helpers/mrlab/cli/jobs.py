@@ -45,10 +45,10 @@ def inputs_and_args(options: argparse.Namespace, words: list[str]) -> tuple[list
 
     with redirect_stdout(sys.stderr):  # what a job prints is not part of the table
         file = find_job(options.job)
-        if options.after_job:
-            with file.blamed(), file.loaded() as module:
-                _check_owners(getattr(module, file.class_name), options.job, options.after_job)
-        return separate_inputs(file, words)
+        with file.blamed(), file.loaded() as module:
+            job_class = getattr(module, file.class_name)
+            _check_owners(job_class, options.job, options.after_job)
+            return separate_inputs(job_class, words)
 
 
 def _check_owners(job_class: Any, file: str, flags: list[str]) -> None:

@@ -29,15 +29,7 @@ def plan_java(
             )
     side_files = SideFiles(files)
     side_files.fetch(download)
-    program = Program(
-        file,
-        list(request.args),
-        side_files.files,
-        environment={},
-        sort_values=False,
-        java={},
-        overrides=[],
-    )
+    program = Program(file, list(request.args), side_files.files)
     conf = settings(SCHEDULE, OWN_JVMS, request.jobconf)
     return Step(program, 0, {"type": "jar"}, conf, read_line)
 

@@ -35,6 +35,8 @@ class JavaClass(NamedTuple):
 class JavaFile(JobFile):
     """A .java file. Only its outline is read here, and the compiler finds its errors."""
 
+    runs_itself = False  # only Python has a `__main__` block
+
     @cached_property
     def code(self) -> str:
         return NOT_CODE.sub(" ", self.source)

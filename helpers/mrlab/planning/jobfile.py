@@ -56,9 +56,13 @@ class JobFile:
         return [file.read_bytes() for path in self.helpers.values() for file in _files_of(path)]
 
     @property
+    def runs_itself(self) -> bool:
+        return _runs_itself(self.source, str(self.path))
+
+    @property
     def script(self) -> Script:
-        runs_itself = _runs_itself(self.source, str(self.path))
-        return Script(self.source, str(self.path), runs_itself, self.class_name, self.is_chosen)
+        path = str(self.path)
+        return Script(self.source, path, self.runs_itself, self.class_name, self.is_chosen)
 
     def run_task(
         self,
@@ -150,7 +154,7 @@ def _run_to_start(script: Script, module: ModuleType, args: list[str]) -> Any:
 
 def with_args(file: JobFile, args: Sequence[str]) -> JobFile:
     """The file with its arguments, by which a `__main__` block may choose settings or a class."""
-    if not (args and file.script.runs_itself):
+    if not (args and file.runs_itself):
         return file
     file = replace(file, args=tuple(args))
     return with_job_class(file) if "argv" in file.source else file
@@ -207,7 +211,7 @@ def with_job_class(file: JobFile, was_imported: bool = False) -> JobFile:
         tree = ast.parse(file.source, str(file.path))
         _check_not_a_script(file, tree)
         _check_guard(file, tree)
-        if not (was_imported or file.script.runs_itself):
+        if not (was_imported or file.runs_itself):
             _check_no_lost_setting(file, tree)
         with file.loaded() as module:
             started = getattr(module, STARTED, None)

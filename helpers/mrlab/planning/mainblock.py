@@ -54,7 +54,7 @@ def driver_calls(tree: ast.Module) -> list[ast.Call]:
         node
         for node in nodes
         if isinstance(node, ast.Call)
-        and (getattr(node.func, "attr", "") in DRIVERS or _dotted(node.func) in ours)
+        and (getattr(node.func, "attr", "") in DRIVERS or ast.unparse(node.func) in ours)
     ]
 
 
@@ -79,7 +79,7 @@ def lost_setting(tree: ast.Module, source: str) -> ast.Name | None:
 
 
 def _is_guard(test: ast.expr) -> bool:
-    return "__name__" in map(_dotted, ast.walk(test))
+    return any(isinstance(node, ast.Name) and node.id == "__name__" for node in ast.walk(test))
 
 
 def _changed(body: list[ast.stmt]) -> Iterator[ast.Name]:
@@ -115,12 +115,6 @@ def _globals(table: symtable.SymbolTable, name: str) -> set[str]:
 
 def _subclasses(tree: ast.Module) -> set[str]:
     return {each.name for each in tree.body if isinstance(each, ast.ClassDef) and each.bases}
-
-
-def _dotted(node: ast.AST) -> str:
-    if isinstance(node, ast.Attribute):
-        return f"{_dotted(node.value)}.{node.attr}"
-    return getattr(node, "id", "")
 
 
 def _walk(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:

@@ -10,7 +10,6 @@ from mrjob.job import MRJob
 from mrlab.errors import InputError
 from mrlab.host.arguments import argparse_translated
 from mrlab.messages import tr
-from mrlab.planning.jobfile import JobFile
 from mrlab.planning.request import with_flags
 from mrlab.planning.sidefiles import SideFiles
 from mrlab.task import adapter
@@ -66,10 +65,9 @@ def _raised_by_parser(error: ValueError) -> bool:
     return traceback is not None and traceback.tb_frame.f_globals["__name__"] == "mrjob.job"
 
 
-def separate_inputs(file: JobFile, words: Sequence[str]) -> tuple[list[str], list[str]]:
+def separate_inputs(job_class: Any, words: Sequence[str]) -> tuple[list[str], list[str]]:
     """A command line's inputs and options. Only the job knows which options take a value."""
-    with file.blamed(), file.loaded() as module:
-        job = parse(getattr(module, file.class_name), words)
+    job = parse(job_class, words)
     options = [
         word for _, flag, values in adapter.given_options(job) for word in _spell(flag, values)
     ]

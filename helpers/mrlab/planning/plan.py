@@ -2,8 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -50,10 +50,10 @@ class Program:
     file: JobFile
     args: list[str]
     side_files: dict[str, bytes]
-    environment: dict[str, str]
-    sort_values: bool
-    java: dict[str, Any]  # the Java classes and jars that the job names, by attribute
-    overrides: list[str]  # the parts of mrjob's own task loop that the job replaces
+    environment: dict[str, str] = field(default_factory=dict)
+    sort_values: bool = False
+    java: dict[str, Any] = field(default_factory=dict)  # the classes and jars that the job names
+    overrides: Sequence[str] = ()  # the parts of mrjob's own task loop that the job replaces
     is_scripts: bool = False  # it was made by mrlab.streaming
     shares_an_option: bool = False  # with mrjob itself
 
@@ -130,8 +130,7 @@ def make_plan(
     file: JobFile, request: Request, files: Mapping[str, SideFile], download: Download
 ) -> list[Step]:
     """The job's steps. `files` are the request's, as paths or bytes."""
-    with file.blamed():
-        file = with_args(file, request.args)
+    file = with_args(file, request.args)
     with file.blamed(), file.loaded() as module:
         job_class = getattr(module, file.class_name)
         check_names(job_class, [file.source, *file.helpers_sources()])

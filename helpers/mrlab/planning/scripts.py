@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import Any
 
+from mrjob.conf import combine_jobconfs
 from mrjob.job import MRJob
 from mrjob.protocol import TextProtocol
 from mrjob.step import MRStep
@@ -114,11 +115,7 @@ def _as_text(argument: str, settings: Mapping[str, Any]) -> dict[str, str]:
                 settings=settings,
             )
         )
-    return {
-        str(name): str(value).lower() if isinstance(value, bool) else str(value)
-        for name, value in settings.items()
-        if value is not None
-    }
+    return {str(name): text for name, text in combine_jobconfs(settings).items()}
 
 
 def _absolute(paths: Paths) -> list[str]:

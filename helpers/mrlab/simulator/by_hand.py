@@ -9,7 +9,7 @@ from mrlab.errors import InputError, JobError
 from mrlab.messages import tr
 from mrlab.simulator.partition import hash_partitioner, partition
 from mrlab.simulator.sort import byte_comparator, sort
-from mrlab.simulator.streaming import Codec, Pair
+from mrlab.simulator.streaming import Codec, Pair, group
 
 Group = tuple[Any, list[Any]]
 
@@ -32,9 +32,9 @@ def shuffle(pairs: Iterable[Pair], *, reducers: int | None = None) -> list[Any]:
         )
     protocol = StandardJSONProtocol()
     codec = Codec(protocol.read, protocol.write)
-    groups = codec.encode_grouped(_check_pair(pair, "mapper") for pair in pairs)
+    groups = group(codec.encode(_check_pair(pair, "mapper") for pair in pairs))
     shares = [
-        [_decode(codec, group) for group in sort(share, byte_comparator)]
+        [_decode(codec, each) for each in sort(share, byte_comparator)]
         for share in partition(groups, hash_partitioner, reducers or 1)
     ]
     return shares if reducers else shares[0]
@@ -51,8 +51,8 @@ def reduce_phase(
     ]
 
 
-def _decode(codec: Codec, group: tuple[bytes, list[bytes]]) -> Group:
-    pairs = list(codec.decode([group]))
+def _decode(codec: Codec, encoded: tuple[bytes, list[bytes]]) -> Group:
+    pairs = list(codec.decode([encoded]))
     return pairs[0][0], [value for _, value in pairs]
 
 

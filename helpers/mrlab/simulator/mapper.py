@@ -1,9 +1,7 @@
 """The map task: it reads one split."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 from mrlab.errors import JobError
 from mrlab.inputs.headers import with_header_hint
@@ -11,51 +9,37 @@ from mrlab.planning.phases import Phase
 from mrlab.simulator.output import write_part
 from mrlab.simulator.runtime.context import Context
 from mrlab.simulator.runtime.dispatch import run_task
-from mrlab.simulator.runtime.task import Task
+from mrlab.simulator.schedule import Output
 from mrlab.simulator.splits import Split
-from mrlab.simulator.streaming import Groups
+from mrlab.simulator.streaming import Groups, Record, group
 
 
 def map_lines(context: Context, split: Split) -> Groups:
     """The mapper's records, gathered by key."""
-    return context.schedule.attempt(Phase.MAPPER, split, partial(_map, context, split))
+
+    def work() -> Groups:
+        groups = _map(context, split, group)
+        context.counters.add("Map output records", sum(map(len, groups.values())))
+        return groups
+
+    return context.schedule.attempt(Phase.MAPPER, split, work)
 
 
 def map_only(context: Context, split: Split) -> bytes:
     """The part file of a step with no reducers: the mapper's records, not sorted or combined."""
-    return context.schedule.attempt(Phase.MAPPER, split, partial(_map_to_part, context, split))
+
+    def work() -> bytes:
+        part = _map(context, split, partial(write_part, context.settings))
+        context.counters.add("Map output records", part.count(b"\n"))
+        return part
+
+    return context.schedule.attempt(Phase.MAPPER, split, work)
 
 
-def _map(context: Context, split: Split) -> Groups:
-    with _explained(split):
-        groups, counters = run_task(
-            context, Phase.MAPPER, split.number, lambda task: task.groups(task.map(split))
-        )
-    context.counters.update(counters)
-    _count(context, split, sum(map(len, groups.values())))
-    return groups
-
-
-def _map_to_part(context: Context, split: Split) -> bytes:
-    def work(task: Task[Any]) -> bytes:
-        return write_part(task.records(task.map(split)), context.settings)
-
-    with _explained(split):
-        part, counters = run_task(context, Phase.MAPPER, split.number, work)
-    context.counters.update(counters)
-    _count(context, split, part.count(b"\n"))
-    return part
-
-
-@contextmanager
-def _explained(split: Split) -> Iterator[None]:
+def _map(context: Context, split: Split, collect: Callable[[Iterator[Record]], Output]) -> Output:
+    context.counters.add("Map input records", split.line_count())
     try:
-        yield
+        return run_task(context, Phase.MAPPER, split.number, split, collect)
     except JobError as error:
         error.args = (with_header_hint(str(error), split.file, split.start),)
         raise
-
-
-def _count(context: Context, split: Split, records: int) -> None:
-    context.counters.add("Map input records", split.line_count())
-    context.counters.add("Map output records", records)

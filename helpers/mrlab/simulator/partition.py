@@ -4,21 +4,18 @@ import struct
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TypeVar
 
 from mrlab.simulator.keyfields import KeyField
+from mrlab.simulator.streaming import Groups
 
 Partitioner = Callable[[bytes], int]  # from a key to its hash, or to the number of its range
-Values = TypeVar("Values")
 
 
-def partition(
-    groups: dict[bytes, Values], partitioner: Partitioner, reducers: int
-) -> list[dict[bytes, Values]]:
+def partition(groups: Groups, partitioner: Partitioner, reducers: int) -> list[Groups]:
     """One share for each reducer: a key goes to number `hash % reducers`."""
     if reducers == 1:
         return [groups]
-    shares: list[dict[bytes, Values]] = [{} for _ in range(reducers)]
+    shares: list[Groups] = [{} for _ in range(reducers)]
     for key, values in groups.items():
         shares[partitioner(key) % reducers][key] = values
     return shares

@@ -2,14 +2,13 @@
 
 from functools import partial
 from operator import itemgetter, ne
-from typing import Any
 
+from mrlab.host.patching import swapped
 from mrlab.planning.phases import Phase
 from mrlab.simulator.output import write_part
 from mrlab.simulator.runtime.context import Context
+from mrlab.simulator.runtime.counters import Counters
 from mrlab.simulator.runtime.dispatch import run_task
-from mrlab.simulator.runtime.task import Task
-from mrlab.simulator.settings import Settings
 from mrlab.simulator.sort import Run, count_records
 
 
@@ -17,8 +16,8 @@ def reduce_groups(context: Context, number: int, run: Run) -> bytes:
     if context.step.has(Phase.REDUCER):
         work = partial(_reduce, context, number)
         part = context.schedule.attempt(Phase.REDUCER, number, work, run)
-    else:
-        part = identity(run, context.settings)
+    else:  # the step asks for reducers and has none, so the records stay as they are
+        part = write_part(context.settings, ((key, each) for key, values in run for each in values))
     keys = list(map(itemgetter(0), run))  # a group is by bytes, even if the comparator ties them
     context.counters.add("Reduce input groups", sum(map(ne, keys, [None, *keys])))
     context.counters.add("Reduce input records", count_records(run))
@@ -27,16 +26,9 @@ def reduce_groups(context: Context, number: int, run: Run) -> bytes:
 
 
 def _reduce(context: Context, number: int, run: Run) -> bytes:
-    def work(task: Task[Any]) -> bytes:
-        return write_part(task.records(task.reduce(run)), context.settings)
-
-    part, counters = run_task(context, Phase.REDUCER, number, work)
-    if not run:  # Hadoop starts a reducer that has no input, but never listens to it
-        return b""
-    context.counters.update(counters)
-    return part
-
-
-def identity(run: Run, settings: Settings) -> bytes:
-    """The records unchanged: the part file of a step that asks for reducers and has none."""
-    return write_part(((key, value) for key, values in run for value in values), settings)
+    if run:
+        return run_task(context, Phase.REDUCER, number, run, partial(write_part, context.settings))
+    # Hadoop starts a reducer that has no input, but never listens to it.
+    with swapped(context, "counters", Counters()):
+        run_task(context, Phase.REDUCER, number, run, list)
+    return b""

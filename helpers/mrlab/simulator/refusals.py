@@ -2,7 +2,6 @@
 
 import difflib
 import re
-from enum import Enum
 from typing import NoReturn
 
 from mrlab.errors import NotModelledError
@@ -81,45 +80,23 @@ OFFSETS = deferred(
 )
 
 
-class Unmodelled(Enum):
-    """The kinds of thing that are not modelled. Each value is the message for it."""
-
-    STEP_TYPE = deferred("The simulator does not model a {name} step ({step}).")
-    FEATURE = deferred("The simulator does not model {name} ({step}).")
-    OWN_LOOP = deferred("The simulator does not model a job's own {name}() ({step}).")
-    JAVA_CLASS = deferred("The simulator does not model Hadoop's Java code for {name} ({step}).")
-    RANGES_AND_COMPARATOR = deferred(
-        "The simulator does not model ranges with a comparator ({step})."
-    )
-    SETTING = deferred("The simulator does not model the setting {name} ({step}).")
-    SETTING_HERE = deferred("The simulator does not model {name} in such a step ({step}).")
-    VARIABLE = deferred(
-        "The simulator does not model how Hadoop expands ${{...}} in {name} ({step})."
-    )
-    LONG_SEPARATOR = deferred(
-        "The simulator does not model a {name} of more than one byte ({step})."
-    )
-    PARTITIONER = deferred("The simulator does not model the partitioner {name} ({step}).")
-    COMPARATOR = deferred("The simulator does not model the comparator {name} ({step}).")
-
-
-def refuse(step: Step, what: Unmodelled, name: str = "", advice: str = "") -> NoReturn:
-    problem = tr(what.value, name=name, step=step)
+def refuse(step: Step, sentence: str, name: str = "", advice: str = "") -> NoReturn:
+    problem = tr(sentence, name=name, step=step)
     advice = advice or tr('Run it with engine="hadoop".')
     raise NotModelledError(tr("{problem} {advice}", problem=problem, advice=advice))
 
 
 def check_step(step: Step) -> None:
-    if step.description["type"] != "streaming":
-        refuse(
-            step, Unmodelled.STEP_TYPE, step.description["type"], tr("Run it with mrjob itself.")
-        )
+    if (kind := step.description["type"]) != "streaming":
+        what = deferred("The simulator does not model a {name} step ({step}).")
+        refuse(step, what, kind, tr("Run it with mrjob itself."))
     for name in step.program.java:
-        refuse(step, Unmodelled.FEATURE, name)
+        refuse(step, deferred("The simulator does not model {name} ({step})."), name)
     for name in step.program.overrides:
-        refuse(step, Unmodelled.OWN_LOOP, name)
+        refuse(step, deferred("The simulator does not model a job's own {name}() ({step})."), name)
     for name in step.java_classes.values():
-        refuse(step, Unmodelled.JAVA_CLASS, name, tr(OFFSETS) if name == NO_MAPPER else "")
+        what = deferred("The simulator does not model Hadoop's Java code for {name} ({step}).")
+        refuse(step, what, name, tr(OFFSETS) if name == NO_MAPPER else "")
     _check_conf(step)
 
 
@@ -128,8 +105,12 @@ def _check_conf(step: Step) -> None:
         if HARMLESS.fullmatch(name) or value.lower() in DEFAULTS.get(name, ()):
             continue
         if "${" in value:
-            refuse(step, Unmodelled.VARIABLE, name)
+            what = deferred(
+                "The simulator does not model how Hadoop expands ${{...}} in {name} ({step})."
+            )
+            refuse(step, what, name)
         if HADOOPS_OWN.match(name) and name not in MODELLED:
-            if similar := difflib.get_close_matches(name, MODELLED, n=1, cutoff=0.9):
-                refuse(step, Unmodelled.SETTING, name, tr("Did you mean {name}?", name=similar[0]))
-            refuse(step, Unmodelled.SETTING, name)
+            similar = difflib.get_close_matches(name, MODELLED, n=1, cutoff=0.9)
+            advice = tr("Did you mean {name}?", name=similar[0]) if similar else ""
+            what = deferred("The simulator does not model the setting {name} ({step}).")
+            refuse(step, what, name, advice)

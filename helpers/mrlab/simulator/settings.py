@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mrlab.errors import NotModelledError
 from mrlab.keys import KEY_FIELD_PARTITIONER, RANGE_PARTITIONER
-from mrlab.messages import tr
+from mrlab.messages import deferred, tr
 from mrlab.planning.jobconf import whole_number
 from mrlab.planning.phases import Phase
 from mrlab.planning.plan import Step
@@ -15,7 +15,7 @@ from mrlab.simulator.partition import (
     key_field_partitioner,
     range_partitioner,
 )
-from mrlab.simulator.refusals import Unmodelled, check_step, refuse
+from mrlab.simulator.refusals import check_step, refuse
 from mrlab.simulator.sort import Comparator, byte_comparator, key_field_comparator
 from mrlab.simulator.streaming import Framing
 
@@ -29,7 +29,6 @@ KEY_FIELD_COMPARATORS = (
 @dataclass(frozen=True)
 class Settings:
     maps: int
-    reduces: int
     min_split_size: int
     partitioner: Partitioner
     comparator: Comparator
@@ -42,12 +41,10 @@ class Settings:
 def read_settings(step: Step) -> Settings:
     check_step(step)
     conf = step.conf
-    reduces = whole_number(conf, "mapreduce.job.reduces")
-    key_only = _key_only(step, reduces)
+    key_only = _key_only(step)
     separator = _separator(conf, "mapreduce.output.textoutputformat.separator")
     return Settings(
         maps=whole_number(conf, "mapreduce.job.maps"),
-        reduces=reduces,
         min_split_size=whole_number(conf, "mapreduce.input.fileinputformat.split.minsize"),
         partitioner=_partitioner(step),
         comparator=_comparator(step),
@@ -79,7 +76,8 @@ def _field_separator(step: Step) -> bytes:
     name = "mapreduce.map.output.key.field.separator"
     separator = _separator(step.conf, name)
     if len(separator) > 1:  # Hadoop mismeasures the fields
-        refuse(step, Unmodelled.LONG_SEPARATOR, name)
+        what = deferred("The simulator does not model a {name} of more than one byte ({step}).")
+        refuse(step, what, name)
     return separator
 
 
@@ -90,10 +88,12 @@ def _partitioner(step: Step) -> Partitioner:
     if name == RANGE_PARTITIONER:
         if "mapreduce.job.output.key.comparator.class" in step.conf:
             advice = tr("Hadoop would cut the ranges by bytes. Use mrlab.keys.sortable in the key.")
-            refuse(step, Unmodelled.RANGES_AND_COMPARATOR, advice=advice)
+            what = deferred("The simulator does not model ranges with a comparator ({step}).")
+            refuse(step, what, advice=advice)
         return range_partitioner(step.split_points)
     if name != KEY_FIELD_PARTITIONER:
-        refuse(step, Unmodelled.PARTITIONER, name)
+        what = deferred("The simulator does not model the partitioner {name} ({step}).")
+        refuse(step, what, name)
     options = step.conf.get("mapreduce.partition.keypartitioner.options")
     fields = parse_key_fields(options) if options else []
     if "num.key.fields.for.partition" in step.conf:
@@ -105,22 +105,22 @@ def _comparator(step: Step) -> Comparator:
     name = step.conf.get("mapreduce.job.output.key.comparator.class")
     options = step.conf.get("mapreduce.partition.keycomparator.options")
     if name and name not in KEY_FIELD_COMPARATORS:
-        refuse(step, Unmodelled.COMPARATOR, name)
+        refuse(step, deferred("The simulator does not model the comparator {name} ({step})."), name)
     if not (name and options):
         return byte_comparator
     return key_field_comparator(parse_key_fields(options), _field_separator(step))
 
 
-def _key_only(step: Step, reduces: int) -> bool:
+def _key_only(step: Step) -> bool:
     """Whether a part file gets only keys. That is modelled where lines go straight to it."""
+    only_reduces = step.has(Phase.REDUCER) and not step.has(Phase.COMBINER)
     allowed = {
-        "stream.map.output": reduces == 0,
-        "stream.reduce.output": reduces > 0
-        and step.has(Phase.REDUCER)
-        and not step.has(Phase.COMBINER),
+        "stream.map.output": step.reducers == 0,
+        "stream.reduce.output": step.reducers > 0 and only_reduces,
     }
     chosen = [name for name in allowed if step.conf.get(name, "text") != "text"]
     for name in chosen:
         if step.conf[name] != "keyonlytext" or not allowed[name]:
-            refuse(step, Unmodelled.SETTING_HERE, f"{name}={step.conf[name]}")
+            what = deferred("The simulator does not model {name} in such a step ({step}).")
+            refuse(step, what, f"{name}={step.conf[name]}")
     return bool(chosen)

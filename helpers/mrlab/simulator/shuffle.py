@@ -10,7 +10,7 @@ from mrlab.simulator.streaming import Groups
 
 
 def partition_keys(context: Context, records: Groups) -> list[Groups]:
-    return partition(records, context.settings.partitioner, context.settings.reduces)
+    return partition(records, context.settings.partitioner, context.step.reducers)
 
 
 def sort_keys(context: Context, share: Groups) -> Run:

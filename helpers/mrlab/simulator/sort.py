@@ -6,22 +6,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
 from mrlab.errors import NotModelledError
 from mrlab.messages import tr
 from mrlab.simulator.keyfields import KeyField
+from mrlab.simulator.streaming import Group, Groups
 from mrlab.task.failure import excerpt
 
-Values = TypeVar("Values")
-Run = list[tuple[bytes, list[bytes]]]  # keys in order, each with its values
+Run = list[Group]  # keys in order, each with its values
 Comparator = Callable[[bytes], Any]  # from a key to what it sorts by
 
 PLAIN_NUMBER = re.compile(rb"-?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|\.[0-9]+)")
 ENDINGS = b'"]}),'  # what follows a number in a JSON key. Hadoop stops reading there
 
 
-def sort(groups: dict[bytes, Values], comparator: Comparator) -> list[tuple[bytes, Values]]:
+def sort(groups: Groups, comparator: Comparator) -> Run:
     keys = sorted(groups, key=comparator)
     return list(zip(keys, map(groups.__getitem__, keys), strict=True))
 

@@ -61,9 +61,6 @@ class Codec:
         texts = (bytes(self.write(key, value) + b"\n") for key, value in pairs)
         return self.framing.cut_all(chain.from_iterable(map(bytes.splitlines, texts)))
 
-    def encode_grouped(self, pairs: Iterable[Pair]) -> Groups:
-        return group(self.encode(pairs))
-
     def decode(self, run: Iterable[Group]) -> Iterator[Pair]:
         for key, values in run:
             for value in values:

@@ -11,12 +11,11 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from mrlab.messages import deferred, tr
-from mrlab.task.executables import CommandError, command_line
+from mrlab.task.executables import CommandError, command_environment, command_line
 from mrlab.task.failure import excerpt
 
 CHUNK = 2**16
@@ -69,13 +68,14 @@ class Running:
     def __init__(
         self,
         command: Command,
-        environment: dict[str, str],
+        variables: dict[str, str],
         start: Callable[..., subprocess.Popen[bytes]] = subprocess.Popen,
     ) -> None:
         self.command, self.last_sign = command, time.monotonic()
         self.last_errors: deque[bytes] = deque(maxlen=12)
         self.problem: BaseException | None = None  # from one of the threads
         self.given = self.unread = 0  # bytes
+        environment = command_environment(variables)
         line = command_line(command.words, environment)
         self.inlet, self.feeder = os.pipe()  # we keep both ends, to see what is left unread
         try:
@@ -93,7 +93,6 @@ class Running:
         chunks: Iterable[bytes],
         on_output: Callable[[bytes], object],
         on_error: Callable[[bytes], object],
-        check: Callable[[], object] = lambda: None,
     ) -> None:
         """Feed it, hand on what it prints, and call `check` now and then until it has ended."""
         self._start(self._feed, chunks)
@@ -103,9 +102,8 @@ class Running:
         for thread in [*readers, draining]:
             while thread.is_alive():
                 thread.join(0.05)
-                self._check()
-                check()
-        self._check()
+                self.check()
+        self.check()
         self._check_ending()
 
     @property
@@ -153,7 +151,8 @@ class Running:
             self.last_sign = time.monotonic()
             yield chunk
 
-    def _check(self) -> None:
+    def check(self) -> None:
+        """Raise an error if the command must be stopped."""
         if self.problem:
             raise self.problem
         if 0 < self.command.patience < time.monotonic() - self.last_sign:
@@ -179,10 +178,6 @@ class Running:
             yield tr(NO_MATCH)
         if any(b"No such file" in line or b"No module named" in line for line in self.last_errors):
             yield tr("A task sees only the files sent with the job. Send more with files=.")
-
-    def kill(self) -> None:
-        with suppress(OSError):
-            self.process.kill()
 
 
 def _text(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -60,6 +60,8 @@ def explain(
     When a call or its output is the cause, the job is not in the traceback at all. `function` is
     then the one that was called, and `last_yield` the frame that waits at its `yield`.
     """
+    if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
+        error = error.__cause__  # a generator replaces it with an error that lacks the job's line
     frames = list(traceback.extract_tb(error.__traceback__))
     first = next((i for i, frame in enumerate(frames) if frame.filename == job_path), None)
     if isinstance(error, NotBytesError) and error.code and error.code.co_filename == job_path:

@@ -10,6 +10,7 @@ import os
 import sys
 import tempfile
 import types
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -114,14 +115,14 @@ def _run(manifest: Any, staged: str, lines: CountedLines) -> None:
 
 def _run_command(manifest: Any, output: Any) -> None:
     from mrlab.task.command import CHUNK, Command, Running
-    from mrlab.task.executables import command_environment
 
-    running = Running(Command(**_command(manifest)), command_environment(manifest["environment"]))
+    running = Running(Command(**_command(manifest)), manifest["environment"])
     chunks = iter(lambda: os.read(0, CHUNK), b"")
     try:
         running.communicate(chunks, output.write, lambda line: os.write(2, line))
     finally:
-        running.kill()
+        with suppress(OSError):
+            running.process.kill()
 
 
 def _whole_file(manifest: Any, staged: str) -> "list[str]":

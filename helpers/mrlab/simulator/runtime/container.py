@@ -21,18 +21,17 @@ from mrlab.planning.options import parse
 from mrlab.planning.phases import Phase
 from mrlab.planning.plan import ALLOW_PRINT, Step
 from mrlab.simulator.runtime.context import Context
-from mrlab.simulator.runtime.counters import Counters
 
 
 @contextmanager
-def container(context: Context, phase: Phase, number: int, counters: Counters) -> Iterator[Path]:
+def container(context: Context, phase: Phase, number: int) -> Iterator[Path]:
     folder = context.folder.fresh()
     variables = _variables(context, phase, number, str(folder))
     set_environment(context.environment | variables)
     with (
         chdir(folder),
         case_preserved(variables),
-        _streams(context, phase, counters),
+        _streams(context, phase),
         _utf8_by_default(),
     ):
         yield folder
@@ -74,7 +73,7 @@ def _all_spellings(setting: str) -> list[str]:
 
 
 @contextmanager
-def _streams(context: Context, phase: Phase, counters: Counters) -> Iterator[None]:
+def _streams(context: Context, phase: Phase) -> Iterator[None]:
     stdout, stderr = sys.stdout, sys.stderr
     printed = False
 
@@ -92,7 +91,7 @@ def _streams(context: Context, phase: Phase, counters: Counters) -> Iterator[Non
         print(line, file=stdout)
 
     def log(line: str) -> None:
-        if not counters.report(line) and not line.startswith("reporter:status:"):
+        if not context.counters.report(line):
             print(line, file=stderr)
 
     try:

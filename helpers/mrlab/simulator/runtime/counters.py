@@ -19,11 +19,11 @@ class Counters(Counter[tuple[str, str]]):
         self[FRAMEWORK, name] += amount
 
     def report(self, line: str) -> bool:
-        """Count a line of standard error, if it is a counter's."""
+        """Take a line of standard error, and say whether it was a report to Hadoop."""
         match = REPORT.fullmatch(line.strip())
         if match:
             self[_shorten(match[1], 128), _shorten(match[2], 64)] += int(match[3])
-        return match is not None
+        return bool(match) or line.startswith("reporter:status:")
 
     def by_group(self) -> dict[str, dict[str, int]]:
         groups: dict[str, dict[str, int]] = {FRAMEWORK: {}}

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, count, repeat
 from operator import length_hint
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from mrlab.errors import JobError, MrlabError
 from mrlab.inputs import InputFile
@@ -15,8 +15,6 @@ from mrlab.planning.phases import Phase
 from mrlab.simulator.observer import Hook
 from mrlab.simulator.runtime.command import pipe
 from mrlab.simulator.runtime.container import container
-from mrlab.simulator.runtime.context import Context
-from mrlab.simulator.runtime.counters import Counters
 from mrlab.simulator.runtime.fastcodec import FastCodec
 from mrlab.simulator.runtime.startup import make_job, task_args
 from mrlab.simulator.runtime.task import Task
@@ -27,22 +25,49 @@ from mrlab.simulator.runtime.watchdog import (
     in_stretches,
     memory_message,
 )
+from mrlab.simulator.schedule import Output
 from mrlab.simulator.sort import Run
 from mrlab.simulator.splits import Split
-from mrlab.simulator.streaming import Groups, Pair, Record, calls, reducer_input
+from mrlab.simulator.streaming import Pair, Record, calls, reducer_input
 from mrlab.task.failure import explain
 from mrlab.task.protocols import checked_keys
 from mrlab.task.script import MODULE
 
-Output = TypeVar("Output")
 Calls = Iterator[Iterable[Pair]]  # what each call of the job's code gives
 
 
-class FunctionTask(Task[Pair]):
+class FunctionTask(Task):
     function: Any = None  # the job's, for the call in progress
     output: Any = None  # the generator that it gave
 
-    def load(self, job: Any) -> None:
+    def run(self, given: Split | Run, collect: Callable[[Iterator[Record]], Output]) -> Output:
+        """Run the task, and turn whatever its code raises into a message for the student."""
+        step, phase = self.context.step, self.phase
+        file, outputs = step.program.file, list[Output]()
+
+        def work(job: Any) -> None:
+            self._load(job)
+            outputs.append(collect(self.records(given)))
+            self.source, self.function = Place.SET_UP, None  # the rest of the file runs next
+
+        with container(self.context, phase, self.number) as folder:
+            try:
+                make = partial(make_job, step=step, phase=phase)
+                file.run_task(folder, task_args(step, phase), make, work)
+            except MrlabError:
+                raise
+            except OutOfMemory as error:
+                sys.modules.pop(MODULE, None)  # it may hold what the job has gathered
+                cause = error.with_traceback(None)
+                raise JobError(f"{self.headline(STOPPED)}\n{memory_message()}") from cause
+            except (Exception, SystemExit) as error:
+                last_yield = getattr(self.output, "gi_frame", None)
+                details = explain(error, str(file.path), self.function, last_yield)
+                raise JobError(f"{self.headline(FAILED)}\n{details}") from error
+        self.context.reporter.report(phase, self.number, 1)
+        return outputs.pop()
+
+    def _load(self, job: Any) -> None:
         step, separator = self.context.step, self.context.settings.reduce_input_separator
         self.functions = job.steps()[step.index]
         read, write = job.pick_protocols(step.index, self.phase)
@@ -50,35 +75,30 @@ class FunctionTask(Task[Pair]):
         self.is_filtered = self.phase in step.commands
         self.fraction_read: Callable[[], float] = lambda: 0
 
-    def map(self, split: Split) -> Iterator[Pair]:
-        pairs = self._map_split(split)
-        is_checked = is_by_first_item(self.context.step.conf)
-        return checked_keys(pairs, self.codec.write) if is_checked else pairs
+    def map(self, split: Split) -> Iterator[Record]:
+        pairs = self._pairs(self._map_split(split))
+        if is_by_first_item(self.context.step.conf):
+            pairs = checked_keys(pairs, self.codec.write)
+        return self.codec.encode(pairs)
 
-    def _map_split(self, split: Split) -> Iterator[Pair]:
+    def _map_split(self, split: Split) -> Calls:
         if split.file.whole is not None and self.context.step.reads_whole_files:
-            return self._pairs(self._call_on_file(split.file))
+            return self._call_on_file(split.file)
         if self.is_filtered:
-            return self._pairs(self._map(repeat(Place.FILTERED), self._filter(split.chunks())))
+            return self._map(repeat(Place.FILTERED), self._filter(split.chunks()))
         total = max(split.line_count(), 1)
         self.fraction_read = lambda: self.source / total if type(self.source) is int else 0
-        return self._pairs(self._map(count(1), split.lines()))
+        return self._map(count(1), split.lines())
 
-    def reduce(self, run: Run) -> Iterator[Pair]:
+    def reduce(self, run: Run) -> Iterator[Record]:
         if self.is_filtered:
             lines = self._filter(reducer_input(run, self.codec.input_separator))
-            return self._pairs(self._reduce(calls(map(self.codec.read, lines))))
-        unread = iter(run)
-        self.fraction_read = lambda: 1 - length_hint(unread) / max(len(run), 1)
-        return self._pairs(self._reduce(self.codec.decode_grouped(unread)))
-
-    def encode(self, output: Iterator[Pair]) -> Iterator[Record]:
-        return self.codec.encode(output)
-
-    def groups(self, output: Iterator[Pair]) -> Groups:
-        if self.context.observer:
-            return super().groups(output)
-        return self.codec.encode_grouped(output)
+            groups = calls(self.codec.read(line) for line in lines)
+        else:
+            unread = iter(run)
+            self.fraction_read = lambda: 1 - length_hint(unread) / max(len(run), 1)
+            groups = self.codec.decode_grouped(unread)
+        return self.codec.encode(self._pairs(self._reduce(groups)))
 
     def _map(self, sources: Iterable[object], lines: Iterator[bytes]) -> Calls:
         """One call for each line."""
@@ -109,8 +129,12 @@ class FunctionTask(Task[Pair]):
 
     def _pairs(self, main: Calls) -> Iterator[Pair]:
         """The pairs of the init hook, the calls and the final hook, with the limits checked."""
-        first, last = (map(self._call_hook, [f"{self.phase}_{end}"]) for end in ("init", "final"))
-        return in_stretches(chain.from_iterable(chain(first, main, last)), self._check_output)
+        return in_stretches(chain.from_iterable(self._with_hooks(main)), self._check_output)
+
+    def _with_hooks(self, main: Calls) -> Calls:
+        yield self._call_hook(f"{self.phase}_init")
+        yield from main
+        yield self._call_hook(f"{self.phase}_final")
 
     def _begin(self, name: str) -> Any:
         self.function = self.functions[name]
@@ -133,33 +157,3 @@ class FunctionTask(Task[Pair]):
                 raise OutOfMemory
             reporter.report(self.phase, self.number, self.fraction_read())
             reporter.refresh()
-
-
-def run_function(
-    context: Context, phase: Phase, number: int, work: Callable[[FunctionTask], Output]
-) -> tuple[Output, Counters]:
-    """Run a task, and turn whatever its code raises into a message for the student."""
-    step, task = context.step, FunctionTask(context, phase, number)
-    file, outputs = step.program.file, list[Output]()
-
-    def run(job: Any) -> None:
-        task.load(job)
-        outputs.append(work(task))
-        task.source, task.function = Place.SET_UP, None  # the rest of the file runs next
-
-    with container(context, phase, number, task.counters) as folder:
-        try:
-            make = partial(make_job, step=step, phase=phase)
-            file.run_task(folder, task_args(step, phase), make, run)
-        except MrlabError:
-            raise
-        except OutOfMemory as error:
-            sys.modules.pop(MODULE, None)  # it may hold what the job has gathered
-            cause = error.with_traceback(None)
-            raise JobError(f"{task.headline(STOPPED)}\n{memory_message()}") from cause
-        except (Exception, SystemExit) as error:
-            last_yield = getattr(task.output, "gi_frame", None)
-            details = explain(error, str(file.path), task.function, last_yield)
-            raise JobError(f"{task.headline(FAILED)}\n{details}") from error
-    context.reporter.report(phase, number, 1)
-    return outputs.pop(), task.counters

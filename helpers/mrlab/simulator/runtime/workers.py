@@ -23,10 +23,10 @@ from mrlab.host.memory import MB
 from mrlab.host.processes import end_family
 from mrlab.simulator.runtime.context import Context
 from mrlab.simulator.runtime.counters import Counters
+from mrlab.simulator.schedule import Output
 from mrlab.task.portability import END_PROCESS
 
 Item = TypeVar("Item")
-Output = TypeVar("Output")
 
 LARGE_INPUT = 300_000  # bytes; below this, starting workers costs more than they save
 A_TASK = 3000  # bytes of input that take as long as starting a task
