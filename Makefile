@@ -66,9 +66,9 @@ $(GRADING): requirements-grading.txt $(READY)
 	touch $@
 
 $(SPARK): requirements-spark.txt $(READY)
-	$(BIN)/pip install --quiet -r requirements-spark.txt
+	$(BIN)/uv pip install --quiet --python $(VENV) -r requirements-spark.txt
 	touch $@
 
 $(SPHINX): requirements-site.txt $(READY)
-	$(BIN)/pip install --quiet -r requirements-site.txt
+	$(BIN)/uv pip install --quiet --python $(VENV) -r requirements-site.txt
 	touch $@

@@ -43,8 +43,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("hadoop"):
             item.add_marker(pytest.mark.xdist_group("hadoop"))
-        if item.get_closest_marker("seldom") and not os.environ.get("MRLAB_TEST_ALL"):
-            item.add_marker(pytest.mark.skip(reason="set MRLAB_TEST_ALL=1"))
 
 
 @pytest.fixture(autouse=True)
