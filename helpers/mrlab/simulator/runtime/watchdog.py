@@ -8,7 +8,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from typing import TypeVar
 
 import psutil
@@ -50,11 +50,15 @@ def memory_message() -> str:
 
 
 def in_stretches(items: Iterator[Item], check: Callable[[], None]) -> Iterator[Item]:
-    """The same items, with a check after each stretch of them."""
-    for number, item in enumerate(items, 1):
-        yield item
-        if number % STRETCH == 0:
+    """The same items, with a check after each stretch. No Python code runs for the others."""
+
+    def stretches() -> Iterator[Iterator[Item] | tuple[Item]]:
+        for first in items:
+            yield (first,)
+            yield islice(items, STRETCH - 1)
             check()
+
+    return chain.from_iterable(stretches())
 
 
 class OutOfMemory(BaseException):
