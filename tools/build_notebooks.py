@@ -7,13 +7,14 @@ from pathlib import Path
 import nbformat
 
 from mrlab.course.editions import student_edition
-from mrlab.course.execution import BuildError, run_lab, text_of
+from mrlab.course.execution import text_of
 from mrlab.course.outputs import edition_folder, with_stored_outputs
 from mrlab.errors import MrlabError
 from mrlab.exercises.catalogue import Lab, course_labs, installed_lab
 from mrlab.host.folders import write_files
 from mrlab.language import choose_locale
 from mrlab.messages import ENGLISH, LOCALES
+from stored_outputs import BuildError, run_lab
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 

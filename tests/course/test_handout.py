@@ -109,7 +109,7 @@ EXERCISES = [
     Exercise(
         "06-twice",
         cases=[Call("the example", [{"a": 2}], expect=["a"]), Call("more", [Counter("bbaac")])],
-        hidden=[Call("SECRET call", [{"SECRET key": 2}], rule=lambda value: "SECRET rule")],
+        hidden=[Call("SECRET call", [{"SECRET key": 2}], rule=lambda v: None if v else "SECRET")],
         view=lambda words: sorted(words),
     ),
     Exercise("06-next-year", cases=[Call("SECRET draft", [], expect=1)]),
@@ -402,6 +402,8 @@ REFUSED = {
     "has another file of that name": {"files/06-exam.ipynb": "{}"},
     "06-exam and 06-other have the same number": {"../06-other/lesson.py": ""},
     "51-exam.py is no lab": {"../51-exam.py": ""},
+    "52_other is no lab": {"../52_other/lesson.py": ""},
+    "06-exam: a solution fails its own check": changed("lesson.py", "== 2]", "== 3]"),
     "07-typo is no lab": {"../07-typo/lessons.py": ""},
 }
 

@@ -16,12 +16,12 @@ from nbformat.v4 import new_code_cell, new_output
 import build_notebooks
 import mrlab
 from mrlab.course.editions import JOBS, student_edition
-from mrlab.course.execution import WIDGET, fault, run_lab
 from mrlab.course.plain import plain_job
 from mrlab.exercises.answers import AnswerCell
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import Lab, course_labs
 from mrlab.host.folders import write_files
+from stored_outputs import WIDGET, fault, run_lab
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = Lab(ROOT / "tests" / "example_lab" / "42-example")

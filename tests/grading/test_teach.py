@@ -21,7 +21,7 @@ from mrlab.language import choose_locale
 from mrlab.planning.cells import define_job
 
 SOURCE = "source/assignment-42/assignment-42.ipynb"
-TRY_SOLUTIONS = layout._try_solutions
+TRY_SOLUTIONS = layout.try_solutions
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +29,7 @@ def quickly(monkeypatch):
     """Our course has one lab, and solutions are tried only where a test asks for that."""
     first = [find_lab("01-")]
     monkeypatch.setattr(selection, "course_labs", lambda at: course_labs(at) if at else first)
-    monkeypatch.setattr(layout, "_try_solutions", lambda _: None)
+    monkeypatch.setattr(layout, "try_solutions", lambda _: None)
 
 
 @pytest.fixture
@@ -113,7 +113,7 @@ def test_an_update_that_would_spoil_the_marks_changes_nothing(root, lab, monkeyp
     before = contents(root)
     with pytest.raises(MrlabError, match="--update finds no lab 42"):
         lay_out(root, update=["42"])
-    monkeypatch.setattr(layout, "_try_solutions", TRY_SOLUTIONS)
+    monkeypatch.setattr(layout, "try_solutions", TRY_SOLUTIONS)
     edit(lab.definitions, "2.5", "2")
     with pytest.raises(MrlabError, match="a solution fails its own check"):
         lay_out(root, course=course, update=["42"])
@@ -121,6 +121,26 @@ def test_an_update_that_would_spoil_the_marks_changes_nothing(root, lab, monkeyp
     with pytest.raises(MrlabError, match="now has other exercises"):
         lay_out(root, course=course, update=["42"])
     assert contents(root) == before
+
+
+def test_exercises_may_change_only_until_someone_has_handed_in(root, lab, capsys):
+    def again(**options):
+        capsys.readouterr()
+        lay_out(root, course=lab.folder.parent, **options)
+        return capsys.readouterr().out
+
+    again()
+    (root / "source").rename(root / "release")
+    edit(lab.source, "42-why-pairs", "42-why-sums")
+    assert "generate_assignment assignment-42 --force" in again()
+    shutil.copytree(root / "release", root / "submitted" / "student")
+    with pytest.raises(MrlabError, match="Students have handed in assignment-42"):
+        again(update=["42"])
+    shutil.rmtree(root / "source")
+    with pytest.raises(MrlabError, match="Students have handed in assignment-42"):
+        again()
+    edit(lab.source, "42-why-sums", "42-why-pairs")
+    assert "--force" in again() and assignments(root) == ["42"]
 
 
 def test_only_cases_data_and_solutions_count_as_a_change_to_the_marks(lab):
@@ -200,7 +220,7 @@ def test_a_lab_that_needs_a_file_outside_its_folder_is_refused(root, lab):
 def test_a_faulty_private_lab_or_folder_is_refused_before_anything_is_written(
     root, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(layout, "_try_solutions", TRY_SOLUTIONS)
+    monkeypatch.setattr(layout, "try_solutions", TRY_SOLUTIONS)
     private = flat(tmp_path / "private")
     edit(private / "lab42.py", "2.5", "2")
     with pytest.raises(MrlabError, match="a solution fails its own check"):

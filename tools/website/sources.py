@@ -44,7 +44,8 @@ def _with_outputs(lab: Lab) -> nbformat.NotebookNode:
     notebook = student_edition(lab)
     if with_stored_outputs(lab, notebook) or all(c.cell_type != "code" for c in notebook.cells):
         return notebook
-    from mrlab.course.execution import missing_engines, run_lab
+    from mrlab.course.execution import missing_engines
+    from stored_outputs import run_lab
 
     missing = missing_engines(notebook.cells)
     print("Running", lab.name, flush=True)

@@ -8,10 +8,10 @@ from mrlab.cli.arguments import Add, add_locale
 from mrlab.messages import deferred, plural, tr
 
 ROUND = deferred("""\
-Then, in that folder:
+Then, in that folder, with a lab's number for NN:
 
-  nbgrader generate_assignment assignment-01   hand out release/assignment-01/assignment-01.ipynb
-  nbgrader autograde assignment-01             mark submitted/STUDENT/assignment-01/
+  nbgrader generate_assignment assignment-NN   hand out release/assignment-NN/assignment-NN.ipynb
+  nbgrader autograde assignment-NN             mark submitted/STUDENT/assignment-NN/
   nbgrader export                              write grades.csv""")
 
 

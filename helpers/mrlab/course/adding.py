@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mrlab.course.handout import make_handout
+from mrlab.course.solutions import try_solutions
 from mrlab.errors import InputError
 from mrlab.exercises.catalogue import Lab, course_labs
 from mrlab.exercises.record import CHECKS, RECORD, read_edition
@@ -25,6 +26,8 @@ def add_labs(folder: Path, course: Sequence[Lab] = ()) -> list[Lab]:
         with TemporaryDirectory(prefix="mrlab-handout-") as scratch:
             handout = Path(scratch)
             edition = make_handout(course, handout)  # any error in it comes before any file
+            for lab in course:
+                try_solutions(lab)
             added = [lab for lab in course if _copy_lab(lab, handout, folder)]
             if all(_is_same(name, handout, folder) for name in edition.files):  # so it is true
                 _copy_if_missing(RECORD, handout, folder)

@@ -1,4 +1,4 @@
-"""Run a lab's cells in a kernel, and keep only outputs that read the same on every machine."""
+"""Run a lab's cells in a kernel, and read their outputs."""
 
 import os
 import re
@@ -15,27 +15,18 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from mrlab.course.editions import student_edition
 from mrlab.course.handout import make_handout
-from mrlab.course.outputs import describe_pictures
-from mrlab.errors import HadoopUnavailableError, MrlabError
+from mrlab.errors import HadoopUnavailableError
 from mrlab.exercises.catalogue import Lab
 from mrlab.hadoop.targets import require_hadoop
-from mrlab.host.folders import bundled, cache_folder
 from mrlab.language import in_locale
-from mrlab.messages import current_locale, tr
+from mrlab.messages import tr
 from mrlab.spark import SparkUnavailableError, require_spark
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 SCRATCH = "mrlab-run-"
-UNREPEATABLE = rf"\bat 0x[0-9a-f]{{6,}}|Wall time: |per loop \(mean|ipykernel_\d+|{SCRATCH}"
 CELL_SECONDS = 900
 RunCell = Callable[[NotebookNode], NotebookNode]
-
-
-class BuildError(MrlabError):
-    """A lab can't be stored as it ran."""
 
 
 @contextmanager
@@ -70,27 +61,6 @@ def scratch_handout(lab: Lab, locale: str) -> Iterator[Path]:
         yield folder
 
 
-def run_lab(lab: Lab, *, without_java: bool = False) -> NotebookNode:
-    """The students' edition with the outputs to store. Raises BuildError if one is unfit."""
-    notebook = student_edition(lab)
-    if not without_java and (missing := missing_engines(notebook.cells)):
-        magic, reason = missing.popitem()
-        raise BuildError(
-            f"{lab.name}: its %%{magic} cells would be skipped. "
-            f"Build where they run, or use --draft.\n{reason}"
-        )
-    with (
-        scratch_handout(lab, current_locale()) as folder,
-        kernel(folder, without_java=without_java) as run,
-    ):
-        for cell in code_cells(notebook):
-            cell.update(run(cell))
-            tidy(cell)
-            if not (without_java and engine_of(cell)) and (problem := fault(cell)):
-                raise BuildError(f"{lab.name}: {problem}\n{cell.source}")
-    return notebook
-
-
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
@@ -113,16 +83,6 @@ def missing_engines(cells: Iterable[NotebookNode]) -> dict[str, str]:
     return missing
 
 
-def tidy(cell: NotebookNode) -> None:
-    """Take out of a cell's outputs what makes no sense without this kernel and this machine."""
-    describe_pictures(cell)
-    for output in cell.outputs:
-        output.get("data", {}).pop(WIDGET, None)  # without its kernel it says "model not found"
-        if output.output_type == "error":  # a library's frames name its files by their paths
-            frames = output.traceback
-            output.traceback = [f for f in frames if not re.match("File [~/]", COLOUR.sub("", f))]
-
-
 def error_of(cell: NotebookNode) -> NotebookNode | None:
     return next((output for output in cell.outputs if output.output_type == "error"), None)
 
@@ -135,25 +95,10 @@ def surprise(cell: NotebookNode) -> str | None:
     return f"{error.ename}: {error.evalue}" if error else None
 
 
-def fault(cell: NotebookNode) -> str | None:
-    """Why a cell that has run must not be stored."""
-    if problem := surprise(cell):
-        return problem
-    text = "\n".join(text_of(output, every_form=True) for output in cell.outputs)
-    places = [sys.prefix, Path.home(), cache_folder(), bundled("notebooks").parent]
-    # A path starts a word: HDFS's /user/NAME may end like the home folder, but is not it.
-    local = "|".join(rf"(?<!\w){re.escape(f'{place}{os.sep}')}" for place in places)
-    if found := re.search(rf"(?:{local}|{UNREPEATABLE})\S*", text):
-        return f"This cell shows {found[0]!r}, which differs between runs or machines."
-    return None
-
-
-def text_of(output: NotebookNode, *, every_form: bool = False) -> str:
-    """What an output says, as plain text or in every form that is text."""
+def text_of(output: NotebookNode) -> str:
+    """What an output says, as plain text."""
     if output.output_type == "stream":
         return str(output.text)
     if output.output_type == "error":
-        return COLOUR.sub("", "\n".join([output.evalue] * every_form + output.traceback))
-    if every_form:
-        return "\n".join(data for kind, data in output.data.items() if kind.startswith("text/"))
+        return COLOUR.sub("", "\n".join(output.traceback))
     return str(output.data.get("text/plain", ""))

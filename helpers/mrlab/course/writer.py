@@ -20,7 +20,6 @@ from typing import Any
 
 import mrlab.exercises
 from mrlab.exercises.catalogue import Lab
-from mrlab.exercises.lessons import read_text
 from mrlab.exercises.model import Call, Case, Exercise
 
 
@@ -33,7 +32,7 @@ class ModuleWriter:
 
     def __init__(self, lab: Lab) -> None:
         self.lab, self.globals = lab, vars(lab.module)
-        self.source = read_text(lab.definitions) if lab.definitions.is_file() else ""
+        self.source = lab.code
         self.tree = ast.parse(self.source)
         self.statements: list[str] = []
         self.names: dict[str, Any] = {}  # what those statements define

@@ -144,7 +144,6 @@ def _problem(answer: AnswerCell, cell: Cell) -> str | None:
     try:
         parse(answer.solution), parse(answer.starter)
     except SyntaxError as error:
-        return tr(
-            "{name}: the solution or its starter is not Python: {error}", name=name, error=error
-        )
+        at = f"{error.msg}\n{(error.text or '').strip()}"
+        return tr("{name}: the solution or its starter is not Python: {error}", name=name, error=at)
     return None

@@ -89,11 +89,16 @@ class Lab:
         return answer_cells(self.source)
 
     @cached_property
+    def code(self) -> str:
+        """The text of exercises.py, which a lab with no exercises may lack."""
+        return read_text(self.definitions) if self.definitions.is_file() else ""
+
+    @cached_property
     def module(self) -> ModuleType:
         """exercises.py, after it has run. No bytecode is cached, so an edit always counts."""
         file, module = self.definitions.absolute(), ModuleType("exercises")
         module.__file__ = str(file)
-        source = read_text(file) if file.is_file() else ""
+        source = self.code  # its own error is clearer than one from below
         try:
             with chdir(file.parent):  # it may read a data file that lies beside it
                 exec(compile(source, file, "exec"), vars(module))
@@ -129,6 +134,8 @@ class Lab:
             )
         if name not in self.exercises:
             file = f"{self.name}/{self.definitions.name}"
+            if not self.definitions.is_file():
+                raise InputError(tr("There is no file or folder {path}.", path=file))
             raise InputError(
                 tr("{name} is not among the EXERCISES of {file}.", name=name, file=file)
             )
@@ -152,14 +159,14 @@ def course_labs(folder: Path | None = None) -> list[Lab]:
     """The labs of a course, of ours if none is named. It refuses a folder that is no course."""
     folder = folder or bundled("notebooks") / "source"
     labs = labs_in(folder)
-    for stray in sorted(folder.glob("[0-9][0-9]-*")):
+    misnamed = [lesson.parent for lesson in folder.glob("[0-9]*/lesson.py")]
+    for stray in sorted({*folder.glob("[0-9][0-9]-*"), *misnamed}):
         if stray.suffix == ".py" or (stray.is_dir() and Lab(stray) not in labs):
             raise InputError(
                 tr(
-                    "{path} is no lab. A lab is a folder, with its lesson in {lesson} and its "
-                    "cases in exercises.py beside that.",
+                    "{path} is no lab. A lab is a folder such as 51-exam, whose name starts with "
+                    "two digits and a hyphen. Its lesson is lesson.py, and its cases exercises.py.",
                     path=stray,
-                    lesson=Path(stray.name.removesuffix(".py"), "lesson.py"),
                 )
             )
     if not labs:

@@ -5,17 +5,15 @@ mark until the teacher asks for that.
 """
 
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
 from nbformat import NotebookNode
 
+from mrlab.course.solutions import try_solutions
 from mrlab.errors import InputError, warn
-from mrlab.exercises.attempts import defined
-from mrlab.exercises.catalogue import Lab, installed_lab
-from mrlab.exercises.judge import judge
+from mrlab.exercises.catalogue import Lab
 from mrlab.grading.edition import assignment_name, graded_edition, revised
 from mrlab.grading.files import copy_data
 from mrlab.grading.folder import (
@@ -30,7 +28,7 @@ from mrlab.grading.folder import (
 )
 from mrlab.grading.migration import open_folder
 from mrlab.grading.selection import check_update, other_labs, private_labs
-from mrlab.grading.submission import read_notebook
+from mrlab.grading.submission import answer_cell, read_notebook, role
 from mrlab.host.folders import new_folder, whole_file
 from mrlab.messages import tr
 
@@ -75,9 +73,9 @@ def lay_out(
     return added, len(labs) - len(changes)
 
 
-def _source(lab: Lab, root: Path) -> Path:
-    """The file of the lab's assignment, with its solutions."""
-    return root / "source" / assignment_name(lab) / f"{assignment_name(lab)}.ipynb"
+def _source(lab: Lab, root: Path, folder: str = "source") -> Path:
+    """The file of the lab's assignment: with its solutions or, in release/, without."""
+    return root / folder / assignment_name(lab) / f"{assignment_name(lab)}.ipynb"
 
 
 def _version_to_add(lab: Lab, is_named: bool, root: Path, record: Record) -> Lab | None:
@@ -100,34 +98,30 @@ def _version_to_add(lab: Lab, is_named: bool, root: Path, record: Record) -> Lab
 
 def _assignment(lab: Lab, root: Path, private: bool) -> NotebookNode:
     """The lab's assignment: a new one, or the folder's own with the lab's changes."""
+    _refuse_other_exercises(lab, root)
     if _source(lab, root).parent.exists():
         old = copy_numbered(lab.number, root) or lab
         notebook = revised(read_notebook(_source(lab, root)), old, lab, private)
     else:
         notebook = graded_edition(lab, private)
-    _try_solutions(lab)
+    try_solutions(lab)
     return notebook
 
 
-def _try_solutions(lab: Lab) -> None:
-    """Refuse a lab whose solution fails, since a wrong `expect` would fail the whole class."""
-    ours = installed_lab(lab.number)
-    if ours and marks_digest(ours) == marks_digest(lab):  # the project's tests have tried it
-        return
-    for name, cell in lab.cells.items():
-        if not cell.written:
-            exercise = lab.exercise(name)
-            whole = replace(exercise, cases=[*exercise.cases, *exercise.hidden])
-            with defined(cell.solution, cell.defines) as solution:
-                verdict = judge(whole, cell, solution)
-            if not verdict.is_correct:
-                raise InputError(
-                    tr(
-                        "{name}: a solution fails its own check.\n{verdict}",
-                        name=lab.name,
-                        verdict=verdict,
-                    )
+def _refuse_other_exercises(lab: Lab, root: Path) -> None:
+    """Stop if students have handed in other exercises. nbgrader could no longer mark them."""
+    name, released = assignment_name(lab), _source(lab, root, "release")
+    if released.exists() and any(root.glob(f"*/*/{name}/*")):
+        answers = filter(answer_cell, read_notebook(released).cells)
+        if {*map(role, answers)} != {*lab.cells}:
+            raise InputError(
+                tr(
+                    "Students have handed in {name}, so {lab} must keep its exercises. Undo that "
+                    "change, and put a new exercise into a lab of its own.",
+                    name=name,
+                    lab=lab.name,
                 )
+            )
 
 
 def _write(lab: Lab, notebook: NotebookNode, root: Path, record: Record) -> None:
@@ -157,6 +151,9 @@ def _write(lab: Lab, notebook: NotebookNode, root: Path, record: Record) -> None
     if not source.exists():
         with new_folder(source.parent) as draft:
             nbformat.write(notebook, draft / source.name)
+        if _source(lab, root, "release").exists():  # nbgrader would keep it, and say nothing
+            print(tr("release/ has an earlier {name}. Now run:", name=source.stem))
+            print(f"  nbgrader generate_assignment {source.stem} --force")
 
 
 def _retire(copy: Lab, backup: Path, record: Record) -> None:
@@ -184,9 +181,9 @@ def _warn_of_unused_changes(labs: list[Lab], root: Path, record: Record) -> None
         warn(
             tr(
                 "These labs differ from their copies in {folder}, and marking reads only the "
-                "copies: {numbers}. To replace a copy, add --update {first}",
+                "copies: {numbers}. To replace a copy, add --update {words}",
                 folder=root / LABS,
                 numbers=tr(", ").join(numbers),
-                first=numbers[0],
+                words=" ".join(numbers),
             )
         )

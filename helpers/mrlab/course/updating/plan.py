@@ -216,8 +216,8 @@ def _describe(name: str, merged: Merged) -> list[str]:
     ]
     notes += [
         tr(
-            "The lesson changed or dropped a cell that you edited. Yours stays: {start!r}",
-            start=text.strip()[:40],
+            "The lesson changed or dropped a cell that you edited. Yours stays: {start}",
+            start=" ".join(text.split())[:40] + " ...",
         )
         for text in merged.conflicts
     ]
