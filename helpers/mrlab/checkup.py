@@ -72,11 +72,9 @@ def _packages() -> str:
 def _memory() -> str:
     limit = memory_limit()
     if limit < 1.8 * 2**30:
-        raise HadoopError(
-            tr(
-                "{gigabytes:.1f} GB is enough for the simulator, but Hadoop needs 2 GB.",
-                gigabytes=limit / 2**30,
-            )
+        raise HadoopError.tr(
+            "{gigabytes:.1f} GB is enough for the simulator, but Hadoop needs 2 GB.",
+            gigabytes=limit / 2**30,
         )
     return (
         tr("enough for Hadoop's small profile") if limit < SMALL_BELOW else tr("enough for Hadoop")
@@ -109,8 +107,8 @@ def _hadoop() -> str:
             total=len(all_jars()),
             megabytes=sum(jar.size for jar in missing) / MB,
         )
-        raise HadoopError(
-            tr("{lack} The first job fetches them, and so does `mrlab hadoop fetch`.", lack=lack)
+        raise HadoopError.tr(
+            "{lack} The first job fetches them, and so does `mrlab hadoop fetch`.", lack=lack
         )
     return tr(
         "{cluster}, with Java {version}, gave the simulator's bytes",

@@ -47,7 +47,7 @@ def compare(first: Result, second: Result) -> Comparison:
     are compared, as text and in any order.
     """
     if not (isinstance(first, Result) and isinstance(second, Result)):
-        raise InputError(tr("mrlab.compare() takes two results of mrlab.run()."))
+        raise InputError.tr("mrlab.compare() takes two results of mrlab.run().")
     return _compare_jobs(finished(first), finished(second))
 
 

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 import sys
+from typing import TYPE_CHECKING
 
 from mrlab.messages import tr
+
+if TYPE_CHECKING:
+    from typing import Self
 
 
 class MrlabError(Exception):
     """A failure whose message says all that the user needs."""
+
+    @classmethod
+    def tr(cls, message: str, /, **fields: object) -> Self:
+        """The error with this message, in the user's language and with its fields filled in."""
+        return cls(tr(message, **fields))
 
     def _render_traceback_(self) -> list[str]:
         # IPython shows this in place of a traceback through our own code.

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from mrlab.errors import InputError
-from mrlab.messages import current_locale, read_catalogue, tr
+from mrlab.messages import current_locale, read_catalogue
 
 Translate = Callable[[str], str]  # gives the passage itself if it has no translation
 
@@ -48,7 +48,7 @@ def read_passages(file: Path) -> dict[str, str]:
     try:
         return _read_version(file, file.read_bytes()) if file.is_file() else {}
     except UnicodeDecodeError:
-        raise InputError(tr("{file} is not UTF-8. Save it as UTF-8.", file=file)) from None
+        raise InputError.tr("{file} is not UTF-8. Save it as UTF-8.", file=file) from None
 
 
 @lru_cache

@@ -61,15 +61,15 @@ class SparkUnavailableError(MrlabError):
 
 def require_spark() -> Java:
     if not find_spec("pyspark"):
-        raise SparkUnavailableError(
-            tr('To install it (about 500 MB), run this in a cell: %pip install "pyspark>=4.3,<5"')
+        raise SparkUnavailableError.tr(
+            'To install it (about 500 MB), run this in a cell: %pip install "pyspark>=4.3,<5"'
         )
     try:
         java = find_java()
         require_agent(java)
     except HadoopUnavailableError as reason:
-        raise SparkUnavailableError(
-            tr("Spark runs where Hadoop can. {reason}", reason=reason)
+        raise SparkUnavailableError.tr(
+            "Spark runs where Hadoop can. {reason}", reason=reason
         ) from None
     return java
 

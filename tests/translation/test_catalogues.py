@@ -141,10 +141,15 @@ def test_a_chinese_page_is_written_from_todays_english(page):
     assert translation_of(page).read_text(encoding="utf-8") == translated(page)
 
 
+def called(call):
+    """The name of a function, or of a method such as InputError.tr."""
+    return getattr(call.func, "id", getattr(call.func, "attr", ""))
+
+
 def calls(*names):
     for path in sorted(PACKAGE.rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in names:
+            if isinstance(node, ast.Call) and called(node) in names:
                 yield f"{path.relative_to(PACKAGE).as_posix()}:{node.lineno}", node
 
 
@@ -152,11 +157,11 @@ def test_each_message_is_given_its_placeholders():
     """Many messages are for faults that no test causes."""
     wrong = []
     for place, call in calls("tr", "plural"):
-        texts = call.args[1:] if call.func.id == "plural" else call.args
+        texts = call.args[1:] if called(call) == "plural" else call.args
         given = {keyword.arg for keyword in call.keywords}
         if all(isinstance(text, ast.Constant) for text in texts) and given and None not in given:
             wanted = {name for text in texts for _, name, _, _ in Formatter().parse(text.value)}
-            counted = {"count"} if call.func.id == "plural" else set()
+            counted = {"count"} if called(call) == "plural" else set()
             wrong += [place] * (wanted - counted - {None} != given)
         wrong += [place] * any(isinstance(text, ast.JoinedStr) for text in texts)
     assert wrong == []

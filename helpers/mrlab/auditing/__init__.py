@@ -44,7 +44,7 @@ def audit_job(
 ) -> Report:
     """As `audit`. With an exercise's `view`, answers whose views are equal count as the same."""
     if not isinstance(seed, int):
-        raise InputError(tr("The seed is a whole number, not {seed!r}.", seed=seed))
+        raise InputError.tr("The seed is a whole number, not {seed!r}.", seed=seed)
     with silence():
         steps = plan_job(find_job(job), request)
         whole = _local(gather(inputs, request.encoding, find_recipe(job), Reading.WHOLE, steps[0]))
@@ -62,17 +62,15 @@ def audit_job(
 def _local(inputs: Sequence[Input]) -> list[InputFile]:
     files = [each for each in inputs if isinstance(each, InputFile)]
     if len(files) < len(inputs):
-        raise InputError(tr("The audit can't read hdfs:// inputs. Give it a local sample of them."))
+        raise InputError.tr("The audit can't read hdfs:// inputs. Give it a local sample of them.")
     return files
 
 
 def _check_size(whole: list[InputFile]) -> None:
     if not fits(whole, SCALES[-1]):
-        raise InputError(
-            tr(
-                "The job fails on a sample of this input, and the whole input is too large to "
-                "audit. Give the audit a smaller input on which the job works."
-            )
+        raise InputError.tr(
+            "The job fails on a sample of this input, and the whole input is too large to "
+            "audit. Give the audit a smaller input on which the job works."
         )
 
 

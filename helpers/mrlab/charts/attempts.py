@@ -73,11 +73,9 @@ def _table(result: object) -> pd.DataFrame:
     if isinstance(result, Result):
         return attempts(result)
     if not (isinstance(result, pd.DataFrame) and set(ATTEMPT_COLUMNS) <= set(result.columns)):
-        raise InputError(
-            tr(
-                'This chart takes a result of engine="hadoop", or the table of '
-                "mrlab.hadoop.attempts() with all its columns."
-            )
+        raise InputError.tr(
+            'This chart takes a result of engine="hadoop", or the table of '
+            "mrlab.hadoop.attempts() with all its columns."
         )
     return result
 

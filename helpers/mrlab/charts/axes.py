@@ -58,7 +58,7 @@ def start(ax: Axes | None, title: str, size: tuple[float, float] = (7, 4.2)) -> 
 
 def checked(ax: object) -> Axes:
     if not isinstance(ax, Axes):
-        raise InputError(tr("ax is one matplotlib Axes, not a {type}.", type=type(ax).__name__))
+        raise InputError.tr("ax is one matplotlib Axes, not a {type}.", type=type(ax).__name__)
     return ax
 
 
@@ -140,6 +140,6 @@ def bars(ax: Axes | None, title: str, rows: Sequence[tuple[str, float]], x: str,
 
 def check_count(name: str, value: Any) -> None:
     if not hasattr(value, "__index__") or value < 1:
-        raise InputError(
-            tr("{name} is a whole number from 1 up, not {value!r}.", name=name, value=value)
+        raise InputError.tr(
+            "{name} is a whole number from 1 up, not {value!r}.", name=name, value=value
         )

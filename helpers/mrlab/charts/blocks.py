@@ -35,7 +35,7 @@ def block_map(
     earlier = table if before is None else _checked(before)
     path, down = table.attrs["path"], table.attrs["down"]
     if (path, list(table["bytes"])) != (earlier.attrs["path"], list(earlier["bytes"])):
-        raise InputError(tr("The two tables must be of the same file, with the same blocks."))
+        raise InputError.tr("The two tables must be of the same file, with the same blocks.")
     if table.empty:
         return nothing(ax, path, tr("An empty file has no blocks."))
     nodes = range(1, max(table.attrs["nodes"], earlier.attrs["nodes"]) + 1)
@@ -66,7 +66,7 @@ def _checked(table: object) -> pd.DataFrame:
     columns = {"block", "bytes", "nodes"}
     if isinstance(table, pd.DataFrame) and columns <= set(table) and "down" in table.attrs:
         return table
-    raise InputError(tr("This chart takes a path in HDFS, or tables from mrlab.hadoop.blocks()."))
+    raise InputError.tr("This chart takes a path in HDFS, or tables from mrlab.hadoop.blocks().")
 
 
 def _copies(table: pd.DataFrame) -> Copies:

@@ -36,12 +36,10 @@ def clusters(
     paths = [{} if each is None else _centres(each, table.shape[1]) for each in rounds]
     order = sorted({*(names or []), *paths[-1]}, key=lambda name: (len(name), name))
     if len(order) > MOST_CLUSTERS:
-        raise InputError(
-            tr(
-                "The chart tells {most} clusters apart, not {clusters:,}.",
-                most=MOST_CLUSTERS,
-                clusters=len(order),
-            )
+        raise InputError.tr(
+            "The chart tells {most} clusters apart, not {clusters:,}.",
+            most=MOST_CLUSTERS,
+            clusters=len(order),
         )
     members = np.array(names or _nearest(table, paths[-1]), object)
     ax = start(ax, _title(len(table), len(order)), (7.5, max(4.8, 0.27 * len(order))))
@@ -77,20 +75,15 @@ def _table(points: Any) -> np.ndarray:
     for point in points:
         is_row = isinstance(point, list | tuple) or np.ndim(point) == 1
         if not (is_row and len(point) > 1 and all(map(records.is_number, point))):
-            raise InputError(
-                tr(
-                    "A point is a list of two or more numbers, with none missing, "
-                    "but one is {point}.",
-                    point=excerpt(point),
-                )
+            raise InputError.tr(
+                "A point is a list of two or more numbers, with none missing, but one is {point}.",
+                point=excerpt(point),
             )
         if len(point) != len(points[0]):
-            raise InputError(
-                tr(
-                    "{point} and {other} differ in length.",
-                    point=excerpt(point),
-                    other=excerpt(points[0]),
-                )
+            raise InputError.tr(
+                "{point} and {other} differ in length.",
+                point=excerpt(point),
+                other=excerpt(points[0]),
             )
     return np.array(points, float)
 
@@ -98,12 +91,10 @@ def _table(points: Any) -> np.ndarray:
 def _centres(centres: Any, width: int) -> Centres:
     names, table = _points(centres)
     if len(table) and table.shape[1] != width:
-        raise InputError(
-            tr(
-                "A point has {width} coordinates, but a centre has {other}.",
-                width=width,
-                other=table.shape[1],
-            )
+        raise InputError.tr(
+            "A point has {width} coordinates, but a centre has {other}.",
+            width=width,
+            other=table.shape[1],
         )
     return dict(zip(names or map(str, range(len(table))), table, strict=True))
 
@@ -114,13 +105,11 @@ def _columns(points: Any, columns: Any, width: int) -> tuple[list[int], list[str
     framed = framed and not _is_named(list(points.iloc[0]))
     names = list(points.columns) if framed else [f"coordinate {n}" for n in range(width)]
     if not (records.is_pair(columns) and all(c in [*names, *range(width)] for c in columns)):
-        raise InputError(
-            tr(
-                "columns is two numbers from 0 to {last}, or two names of a DataFrame's "
-                "columns, not {columns!r}.",
-                last=width - 1,
-                columns=columns,
-            )
+        raise InputError.tr(
+            "columns is two numbers from 0 to {last}, or two names of a DataFrame's "
+            "columns, not {columns!r}.",
+            last=width - 1,
+            columns=columns,
         )
     places = [names.index(column) if column in names else int(column) for column in columns]
     headings = [names[n] if framed else tr("coordinate {number}", number=n) for n in places]

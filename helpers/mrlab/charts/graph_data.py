@@ -35,8 +35,8 @@ def read_graph(result: Any, sizes: Any, directed: bool) -> Graph:
         return Graph(degrees, edges)
     values = _values(pairs, sizes)
     if not values.keys() & degrees.keys():
-        raise InputError(
-            tr("sizes names no node of the graph, such as {node!r}.", node=next(iter(degrees)))
+        raise InputError.tr(
+            "sizes names no node of the graph, such as {node!r}.", node=next(iter(degrees))
         )
     return Graph({node: values.get(node, 0) for node in degrees}, edges)
 
@@ -59,12 +59,10 @@ def _edges(key: Any, value: Any) -> Iterator[tuple[Any, Any, float]]:
         records.refuse(tr(SHAPES), (key, value))
     for target, weight in links:
         if weight < 0:
-            raise InputError(
-                tr(
-                    "An edge's weight is 0 or more, but one of {key!r} is {weight}.",
-                    key=key,
-                    weight=weight,
-                )
+            raise InputError.tr(
+                "An edge's weight is 0 or more, but one of {key!r} is {weight}.",
+                key=key,
+                weight=weight,
             )
         yield source, target, weight
 
@@ -92,7 +90,7 @@ def _values(pairs: list[tuple[Any, Any]], sizes: Any) -> dict[str, float]:
     else:
         values = dict(records.counts(sizes))
     if (least := min(values.values(), default=0)) < 0:
-        raise InputError(tr("A node's size is 0 or more, but one is {size}.", size=least))
+        raise InputError.tr("A node's size is 0 or more, but one is {size}.", size=least)
     return values
 
 
@@ -101,15 +99,11 @@ def _field(record: Any, field: str | int) -> float:
     try:
         value = record[field]
     except (LookupError, TypeError):
-        raise InputError(
-            tr("The record {record} has no field {field!r}.", record=excerpt(record), field=field)
+        raise InputError.tr(
+            "The record {record} has no field {field!r}.", record=excerpt(record), field=field
         ) from None
     if value is not None and not is_number(value):
-        raise InputError(
-            tr(
-                "The field {field!r} of {record} is not a number.",
-                field=field,
-                record=excerpt(record),
-            )
+        raise InputError.tr(
+            "The field {field!r} of {record} is not a number.", field=field, record=excerpt(record)
         )
     return value or 0

@@ -59,16 +59,14 @@ def graph(
 def _check(n: int, seed: int) -> None:
     check_count("n", n)
     if n > MOST_NODES:
-        raise InputError(
-            tr("A graph's chart has room for {most} nodes, and n is {n:,}.", most=MOST_NODES, n=n)
+        raise InputError.tr(
+            "A graph's chart has room for {most} nodes, and n is {n:,}.", most=MOST_NODES, n=n
         )
     if not isinstance(seed, int) or not 0 <= seed < 2**32:
-        raise InputError(
-            tr(
-                "The seed is a whole number from 0 to {most:,}, not {seed!r}.",
-                most=2**32 - 1,
-                seed=seed,
-            )
+        raise InputError.tr(
+            "The seed is a whole number from 0 to {most:,}, not {seed!r}.",
+            most=2**32 - 1,
+            seed=seed,
         )
 
 
@@ -119,12 +117,10 @@ def _placed(ax: Axes, values: dict[str, float], edges: Edges, seed: int) -> dict
     wishes = graph_layout.springs(list(values), edges, seed)
     places = graph_layout.settle(wishes, rooms, width, height)
     if places is None:
-        raise InputError(
-            tr(
-                "There is no room for {nodes:,} nodes and their names. "
-                "Give a smaller n, or an ax in a larger figure.",
-                nodes=len(values),
-            )
+        raise InputError.tr(
+            "There is no room for {nodes:,} nodes and their names. "
+            "Give a smaller n, or an ax in a larger figure.",
+            nodes=len(values),
         )
     return dict(zip(values, map(Node, map(tuple, places), radii, rooms), strict=True))
 

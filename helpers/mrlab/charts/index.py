@@ -71,6 +71,6 @@ def _tokens(index: dict[str, list[str]], tokens: int | Sequence[str]) -> list[st
     for wanted in [tokens] if isinstance(tokens, str) else map(records.text, tokens):
         found = [token for token in index if token.casefold() == wanted.casefold()]
         if not found:
-            raise InputError(tr("The index has no token {token!r}.", token=wanted))
+            raise InputError.tr("The index has no token {token!r}.", token=wanted)
         chosen += found
     return chosen

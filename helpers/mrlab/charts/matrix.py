@@ -64,8 +64,8 @@ def _in_order(totals: Mapping[str, float]) -> list[str]:
 
 def draw(table: Weights, rows: list[str], columns: list[str], ax: Axes | None) -> Axes:
     if max(len(rows), len(columns)) > MOST_DRAWN:
-        raise InputError(
-            tr("A heat map draws at most {most} rows and {most} columns.", most=MOST_DRAWN)
+        raise InputError.tr(
+            "A heat map draws at most {most} rows and {most} columns.", most=MOST_DRAWN
         )
     grid = np.array([[table.get(r, {}).get(c, np.nan) for c in columns] for r in rows], float)
     if np.isnan(grid).all():

@@ -57,12 +57,8 @@ def document(table: Weights, wanted: Any) -> str:
     name = next(iter(table)) if wanted is None else text(wanted)
     if name not in table:
         some = tr(", ").join(map(repr, list(table)[:3]))
-        raise InputError(
-            tr(
-                "The result has no words for a document {name!r}. Try {others}.",
-                name=name,
-                others=some,
-            )
+        raise InputError.tr(
+            "The result has no words for a document {name!r}. Try {others}.", name=name, others=some
         )
     return name
 
@@ -97,12 +93,10 @@ def pairs_of(result: Any) -> list[tuple[Any, Any]]:
         return [(row[0] if len(row) == 2 else row[:2], row[-1]) for row in rows]
     if isinstance(result, list | tuple) and all(map(is_pair, result)):
         return [(key, value) for key, value in result]
-    raise InputError(
-        tr(
-            "A chart takes what mrlab.run() returned, or (key, value) pairs in a list, a dict or a "
-            "DataFrame. This {type} is not that.",
-            type=type(result).__name__,
-        )
+    raise InputError.tr(
+        "A chart takes what mrlab.run() returned, or (key, value) pairs in a list, a dict or a "
+        "DataFrame. This {type} is not that.",
+        type=type(result).__name__,
     )
 
 
@@ -120,10 +114,6 @@ def is_term(value: Any) -> bool:
 
 
 def refuse(shape: str, pair: tuple[Any, Any]) -> NoReturn:
-    raise InputError(
-        tr(
-            "This chart needs pairs like {shape}, but one is {pair}.",
-            shape=shape,
-            pair=excerpt(pair),
-        )
+    raise InputError.tr(
+        "This chart needs pairs like {shape}, but one is {pair}.", shape=shape, pair=excerpt(pair)
     )

@@ -42,17 +42,15 @@ def convergence(result: Any, change: Any = None, *, ax: Axes | None = None) -> A
         name, changes = tr("change"), dict(enumerate(result, 1))
         title = _title(len(changes), None)
     else:
-        raise InputError(
-            tr(
-                "This chart takes what mrlab.iterate() returned, or a list of numbers. "
-                "This {type} is not that.",
-                type=type(result).__name__,
-            )
+        raise InputError.tr(
+            "This chart takes what mrlab.iterate() returned, or a list of numbers. "
+            "This {type} is not that.",
+            type=type(result).__name__,
         )
     for value in changes.values():
         if not records.is_number(value):
-            raise InputError(
-                tr("The change in a round is a number, not {value}.", value=excerpt(value))
+            raise InputError.tr(
+                "The change in a round is a number, not {value}.", value=excerpt(value)
             )
     if not changes:
         return nothing(ax, tr("Convergence"), tr("There are no two rounds to compare."))
@@ -70,13 +68,11 @@ def _title(rounds: int, converged: bool | None) -> str:
 def _usual_counter(job: FinishedRounds) -> CounterName:
     own = own_counters(job)
     if not job.counter and len(own) != 1:
-        raise InputError(
-            tr(
-                "No counter stopped this iteration, so say what to draw: change is a counter, or a "
-                "function of (before, after) that returns a number. "
-                "The job's counters are {counters}.",
-                counters=own,
-            )
+        raise InputError.tr(
+            "No counter stopped this iteration, so say what to draw: change is a counter, or a "
+            "function of (before, after) that returns a number. "
+            "The job's counters are {counters}.",
+            counters=own,
         )
     return job.counter or own[0]
 
@@ -88,12 +84,10 @@ def _measured(job: FinishedRounds, change: Any) -> tuple[str, dict[int, Any]]:
         successive = pairwise(map(uncached, job.rounds))
         return tr("change"), {n: change(*results) for n, results in enumerate(successive, 2)}
     if tuple(change) not in [job.counter, *counter_names(job)]:
-        raise InputError(
-            tr(
-                "No round reported the counter {counter}. The job's counters are {counters}.",
-                counter=tuple(change),
-                counters=own_counters(job),
-            )
+        raise InputError.tr(
+            "No round reported the counter {counter}. The job's counters are {counters}.",
+            counter=tuple(change),
+            counters=own_counters(job),
         )
     return ": ".join(change), {n: count(each, change) for n, each in enumerate(job.rounds, 1)}
 

@@ -68,17 +68,14 @@ def _measure(recording: Recording, cluster: str | None) -> str:
 
 def _recording(result: Result, step: int | None) -> Recording:
     if not isinstance(result, Result):
-        raise InputError(
-            tr(
-                "This chart takes what mrlab.run() returned, not a {type}.",
-                type=type(result).__name__,
-            )
+        raise InputError.tr(
+            "This chart takes what mrlab.run() returned, not a {type}.", type=type(result).__name__
         )
     reducers = [each.step.reducers for each in finished(result).steps]
     if step is None:
         step = reducers.index(max(reducers))
     if step not in range(-len(reducers), len(reducers)):
-        raise InputError(
-            tr("step is an index into result.steps, from 0 to {last}.", last=len(reducers) - 1)
+        raise InputError.tr(
+            "step is an index into result.steps, from 0 to {last}.", last=len(reducers) - 1
         )
     return step_traces(result.trace)[step].recording

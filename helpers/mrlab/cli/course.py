@@ -72,5 +72,5 @@ def _chosen(folder: Path, numbers: list[str]) -> "list[Lab]":
     by_word = {word: lab for lab in labs for word in (lab.number, lab.name)}
     for number in numbers:
         if number.zfill(2) not in by_word:
-            raise InputError(tr("{folder} has no lab {number}.", folder=folder, number=number))
+            raise InputError.tr("{folder} has no lab {number}.", folder=folder, number=number)
     return list(dict.fromkeys(by_word[number.zfill(2)] for number in numbers)) or labs

@@ -57,11 +57,9 @@ def _node_options(options: argparse.Namespace) -> dict[str, int | str]:
     allowed = {"start": ("nodes", "node"), "stop": ("node", "during")}.get(options.action, ())
     given = {n: v for n in ("nodes", "node", "during") if (v := getattr(options, n)) is not None}
     if wrong := [name for name in given if name not in allowed]:
-        raise InputError(
-            tr(
-                "`mrlab hadoop {action}` does not take --{option}.",
-                action=options.action,
-                option=wrong[0],
-            )
+        raise InputError.tr(
+            "`mrlab hadoop {action}` does not take --{option}.",
+            action=options.action,
+            option=wrong[0],
         )
     return {name: int(value) if str(value).isdecimal() else value for name, value in given.items()}

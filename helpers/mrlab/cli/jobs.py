@@ -55,14 +55,12 @@ def _check_owners(job_class: Any, file: str, flags: list[str]) -> None:
     """Refuse a flag that both mrlab and the job take, since its place does not say whose it is."""
     for flag in flags:
         if flag in _flags(job_class):
-            raise InputError(
-                tr(
-                    "{flag} is an option of both mrlab and {job}. For the job's, end the line "
-                    "with: -- {flag} VALUE. For mrlab's, put it before {file}.",
-                    flag=flag,
-                    job=job_class.__name__,
-                    file=file,
-                )
+            raise InputError.tr(
+                "{flag} is an option of both mrlab and {job}. For the job's, end the line "
+                "with: -- {flag} VALUE. For mrlab's, put it before {file}.",
+                flag=flag,
+                job=job_class.__name__,
+                file=file,
             )
 
 

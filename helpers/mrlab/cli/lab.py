@@ -23,8 +23,8 @@ def lab(_: argparse.Namespace, words: list[str]) -> None:
 
     named, jupyter_options = _separate_folder(words)
     if named and not named.is_dir():
-        raise InputError(
-            tr("There is no folder {folder}. `mrlab init DIR` makes one.", folder=named)
+        raise InputError.tr(
+            "There is no folder {folder}. `mrlab init DIR` makes one.", folder=named
         )
     folder = named or Path("." if labs(Path()) else "mrlab-course")
     if not labs(folder):

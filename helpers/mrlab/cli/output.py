@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterable
 
 from mrlab.errors import MrlabError
-from mrlab.messages import tr
 
 # Windows reports a pipe that nobody reads as an invalid argument.
 NO_READER = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
@@ -14,7 +13,7 @@ NO_READER = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.E
 
 def show(lines: Iterable[object]) -> None:
     if sys.stdout is None:
-        raise MrlabError(tr("Can't write to standard output: it is closed."))
+        raise MrlabError.tr("Can't write to standard output: it is closed.")
     try:
         sys.stdout.writelines(f"{line}\n" for line in lines)
         sys.stdout.flush()
@@ -23,6 +22,6 @@ def show(lines: Iterable[object]) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if error.errno in NO_READER:  # the reader has had enough, which is no fault
             raise BrokenPipeError from None
-        raise MrlabError(
-            tr("Can't write to standard output: {cause}.", cause=error.strerror)
+        raise MrlabError.tr(
+            "Can't write to standard output: {cause}.", cause=error.strerror
         ) from None

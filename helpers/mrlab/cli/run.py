@@ -58,12 +58,10 @@ def _check_main_words(words: list[str]) -> None:
     after = words[words.index("--args") :] if "--args" in words else []
     for flag in (word.partition("=")[0] for word in after):
         if flag in with_flags() and flag != "--engine":  # which every Java job needs
-            raise InputError(
-                tr(
-                    "{flag} is an option of mrlab, and stands among the main's words. For the "
-                    "main's, write -- after --args. For mrlab's, put it before --args.",
-                    flag=flag,
-                )
+            raise InputError.tr(
+                "{flag} is an option of mrlab, and stands among the main's words. For the "
+                "main's, write -- after --args. For mrlab's, put it before --args.",
+                flag=flag,
             )
 
 
@@ -81,11 +79,8 @@ def _java_line(words: list[str]) -> tuple[list[str], dict[str, Any]]:
         except argparse.ArgumentError as error:
             raise InputError(str(error)) from None
     if unknown := next((word for word in inputs if word.startswith("-")), None):
-        raise InputError(
-            tr(
-                "mrlab has no option {option}. Put the main's own words after --args.",
-                option=unknown,
-            )
+        raise InputError.tr(
+            "mrlab has no option {option}. Put the main's own words after --args.", option=unknown
         )
     side_files = SideFiles({})
     for spec in filter(None, ",".join(options.files).split(",")):

@@ -78,17 +78,15 @@ def check_line(options: argparse.Namespace, needed: list[str], usage: str) -> No
     """Refuse an option that only Hadoop's own command takes, or the lack of a needed one."""
     for flag in NOT_TAKEN:
         if getattr(options, flag) is not None:
-            raise InputError(
-                tr(
-                    "mrlab streaming does not take {flag}. For Hadoop's own command, with all its "
-                    "options, see `mrlab hadoop env`.",
-                    flag=flag,
-                )
+            raise InputError.tr(
+                "mrlab streaming does not take {flag}. For Hadoop's own command, with all its "
+                "options, see `mrlab hadoop env`.",
+                flag=flag,
             )
     for name in needed:
         if not getattr(options, name):
-            raise InputError(
-                tr("-{name} is missing. The command is: {usage}", name=name, usage=usage)
+            raise InputError.tr(
+                "-{name} is missing. The command is: {usage}", name=name, usage=usage
             )
 
 

@@ -32,11 +32,9 @@ def _teach(options: argparse.Namespace, _: list[str]) -> None:
     from mrlab.errors import MrlabError
 
     if not find_spec("nbgrader"):
-        raise MrlabError(
-            tr(
-                "Grading needs nbgrader. Install mrlab with its extra, in an "
-                "environment that students don't use: pip install '.[grading]'"
-            )
+        raise MrlabError.tr(
+            "Grading needs nbgrader. Install mrlab with its extra, in an "
+            "environment that students don't use: pip install '.[grading]'"
         )
     from mrlab.grading.layout import lay_out
 

@@ -33,12 +33,10 @@ def update(options: argparse.Namespace, _: list[str]) -> None:
         )
         show([advice])
     if plan.skipped:
-        raise InputError(
-            tr(
-                "Not updated, as they are damaged or are assignments: {names}. To get a new "
-                "notebook, give the file another name, and run the update again.",
-                names=tr(", ").join(plan.skipped),
-            )
+        raise InputError.tr(
+            "Not updated, as they are damaged or are assignments: {names}. To get a new "
+            "notebook, give the file another name, and run the update again.",
+            names=tr(", ").join(plan.skipped),
         )
     if not plan.changes:
         show([tr("Your copy is up to date.")])

@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 
 from mrlab.errors import InputError
 from mrlab.host.folders import bundled, cache_folder, new_folder, write_files
-from mrlab.messages import tr
 
 
 def catalogue() -> dict[str, dict[str, str]]:
@@ -19,12 +18,10 @@ def corpus(name: str) -> Path:
     """The UTF-8 file or folder of a corpus. A large one is fetched or generated on first use."""
     entries = catalogue()
     if name not in entries:
-        raise InputError(
-            tr(
-                "There is no corpus named {name!r}. There are: {names}.",
-                name=name,
-                names=", ".join(entries),
-            )
+        raise InputError.tr(
+            "There is no corpus named {name!r}. There are: {names}.",
+            name=name,
+            names=", ".join(entries),
         )
     entry = entries[name]
     version = entry.get("sha256", "")[:8] or entry.get("seed")
@@ -71,14 +68,12 @@ def fetch_download(name: str, entry: dict[str, str]) -> Path:
                 package = fetch_package(entry["package"], entry["sha256"], Path(folder))
                 download(package.as_uri(), target, entry["sha256"])
     except DownloadError as error:
-        raise InputError(
-            tr(
-                "The corpus {name!r} is not on this machine yet. {error}\n"
-                "With no network, put a copy of that download at {target}.",
-                name=name,
-                error=error,
-                target=target,
-            )
+        raise InputError.tr(
+            "The corpus {name!r} is not on this machine yet. {error}\n"
+            "With no network, put a copy of that download at {target}.",
+            name=name,
+            error=error,
+            target=target,
         ) from None
     return target
 

@@ -12,7 +12,6 @@ from mrlab.errors import InputError
 from mrlab.exercises.catalogue import Lab, course_labs
 from mrlab.exercises.record import CHECKS, RECORD, read_edition
 from mrlab.host.folders import whole_file
-from mrlab.messages import tr
 
 
 def add_labs(folder: Path, course: Sequence[Lab] = ()) -> list[Lab]:
@@ -32,13 +31,11 @@ def add_labs(folder: Path, course: Sequence[Lab] = ()) -> list[Lab]:
             if all(_is_same(name, handout, folder) for name in edition.files):  # so it is true
                 _copy_if_missing(RECORD, handout, folder)
     except OSError as error:
-        raise InputError(
-            tr(
-                "Can't copy the labs to {folder}: {reason}. When that is corrected, "
-                "`mrlab init` adds those that are missing.",
-                folder=folder,
-                reason=error.strerror,
-            )
+        raise InputError.tr(
+            "Can't copy the labs to {folder}: {reason}. When that is corrected, "
+            "`mrlab init` adds those that are missing.",
+            folder=folder,
+            reason=error.strerror,
         ) from None
     return added
 

@@ -14,7 +14,6 @@ from mrlab.exercises.answers import parse
 from mrlab.exercises.catalogue import Lab
 from mrlab.exercises.judge import with_expectation
 from mrlab.exercises.model import BaseCase, Case, Exercise
-from mrlab.messages import tr
 
 SHORTEST_SECRET = 8  # characters. A shorter value may be in a rule by chance
 
@@ -34,14 +33,12 @@ def exported(lab: Lab, exercises: Collection[Exercise]) -> str:
         try:
             entries.append(f"    {writer.expression(exercise)},\n")
         except (NotWritableError, RecursionError) as error:
-            raise InputError(
-                tr(
-                    "{name} can't be handed out, because a case, rule or view of it uses {thing}. "
-                    "In exercises.py, give values as text, numbers, lists or dicts, and write a "
-                    "rule or a view with def.",
-                    name=exercise.name,
-                    thing=error,
-                )
+            raise InputError.tr(
+                "{name} can't be handed out, because a case, rule or view of it uses {thing}. "
+                "In exercises.py, give values as text, numbers, lists or dicts, and write a "
+                "rule or a view with def.",
+                name=exercise.name,
+                thing=error,
             ) from None
     code, data = "\n\n".join(writer.statements), "".join(entries)
     _refuse_hidden_cases(lab, code, data)
@@ -55,14 +52,12 @@ def _refuse_hidden_cases(lab: Lab, code: str, data: str) -> None:
         for case in exercise.hidden:
             for secret in _secrets(case):
                 if len(secret) >= SHORTEST_SECRET and secret in code and secret not in data:
-                    raise InputError(
-                        tr(
-                            "{name}: students would get the hidden case {about!r}, because a rule "
-                            "or a view uses {secret}. Give that rule only what it needs.",
-                            name=exercise.name,
-                            about=case.about,
-                            secret=secret[:80],
-                        )
+                    raise InputError.tr(
+                        "{name}: students would get the hidden case {about!r}, because a rule "
+                        "or a view uses {secret}. Give that rule only what it needs.",
+                        name=exercise.name,
+                        about=case.about,
+                        secret=secret[:80],
                     )
 
 
@@ -81,12 +76,10 @@ def _refuse_solutions(lab: Lab, code: str) -> None:
             continue
         filled_in = _bodies(parse(cell.solution)) - _bodies(parse(cell.starter))
         if filled_in & _bodies(ast.parse(code)):
-            raise InputError(
-                tr(
-                    "{name}: students would get its solution, because a rule or a view uses a "
-                    "copy of it. Give the rule the values that it needs, in place of the code.",
-                    name=name,
-                )
+            raise InputError.tr(
+                "{name}: students would get its solution, because a rule or a view uses a "
+                "copy of it. Give the rule the values that it needs, in place of the code.",
+                name=name,
             )
 
 

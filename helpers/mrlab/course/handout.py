@@ -54,8 +54,8 @@ def _students_files(labs: Sequence[Lab]) -> dict[str, bytes]:
         for name, path in lab.files.items():
             data = path.read_bytes()
             if files.setdefault(name, data) != data or name.split("/")[0] in taken:
-                raise InputError(
-                    tr("Rename {file}: the handout has another file of that name.", file=path)
+                raise InputError.tr(
+                    "Rename {file}: the handout has another file of that name.", file=path
                 )
     return files
 

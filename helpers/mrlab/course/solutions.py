@@ -6,7 +6,6 @@ from mrlab.errors import InputError
 from mrlab.exercises.attempts import defined
 from mrlab.exercises.catalogue import Lab, installed_lab
 from mrlab.exercises.judge import judge
-from mrlab.messages import tr
 
 
 def try_solutions(lab: Lab) -> None:
@@ -20,10 +19,6 @@ def try_solutions(lab: Lab) -> None:
         with defined(cell.solution, cell.defines) as solution:
             verdict = judge(whole, cell, solution)
         if not verdict.is_correct:
-            raise InputError(
-                tr(
-                    "{name}: a solution fails its own check.\n{verdict}",
-                    name=lab.name,
-                    verdict=verdict,
-                )
+            raise InputError.tr(
+                "{name}: a solution fails its own check.\n{verdict}", name=lab.name, verdict=verdict
             )

@@ -49,8 +49,8 @@ def check_cases(exercise: Exercise, answer: Any, *, starter: str = "") -> None:
     `starter` is the text that the answer's cell had at first.
     """
     if any(case.expect is ... for case in exercise.cases):
-        raise InputError(
-            tr("{name}: with no solution to ask, every case needs expect=...", name=exercise.name)
+        raise InputError.tr(
+            "{name}: with no solution to ask, every case needs expect=...", name=exercise.name
         )
     verdict = left_over(exercise.name, answer) or with_runs(
         exercise.name,

@@ -38,7 +38,7 @@ def started(
     try:
         copy = pickled(work)
     except Exception as error:  # an object may raise anything as it is pickled
-        raise NotStartedError(tr("The answer can't be copied: {error}", error=error)) from error
+        raise NotStartedError.tr("The answer can't be copied: {error}", error=error) from error
     with child_process(copy, VARIABLES, megabytes, cwd, sandbox) as child:
         child.wait_until_ready()
         yield child
@@ -89,13 +89,11 @@ def _name_the_obstacle(answer: Any) -> None:
         try:
             pickled(value)
         except Exception as error:  # an object may raise anything as it is pickled
-            raise InputError(
-                tr(
-                    "A check runs your answer in another process, and {name} can't be copied "
-                    "there: {error}. Create {name} inside the function that uses it.",
-                    name=name,
-                    error=error,
-                )
+            raise InputError.tr(
+                "A check runs your answer in another process, and {name} can't be copied "
+                "there: {error}. Create {name} inside the function that uses it.",
+                name=name,
+                error=error,
             ) from None
 
 

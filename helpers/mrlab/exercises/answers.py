@@ -49,19 +49,17 @@ class AnswerCell:
         """What a check is given: the cell's last class or function, or its script's job."""
         if script := SCRIPT_CELL.match(self.text):
             if not script[2]:
-                raise InputError(
-                    tr(
-                        "The cell of {name} needs a name after %%{magic}.",
-                        name=self.name,
-                        magic=script[1],
-                    )
+                raise InputError.tr(
+                    "The cell of {name} needs a name after %%{magic}.",
+                    name=self.name,
+                    magic=script[1],
                 )
             return script[2]
         kind = ast.ClassDef if self.is_job else ast.FunctionDef
         names = [node.name for node in parse(self.solution).body if isinstance(node, kind)]
         if not names:
-            raise InputError(
-                tr("The cell of {name} must define a %%job class or a function.", name=self.name)
+            raise InputError.tr(
+                "The cell of {name} must define a %%job class or a function.", name=self.name
             )
         return names[-1]
 
@@ -74,8 +72,8 @@ class KeptBackCell(AnswerCell):
 
     @property
     def solution(self) -> str:
-        raise InputError(
-            tr("Your teacher has not handed out the solution of {name}.", name=self.name)
+        raise InputError.tr(
+            "Your teacher has not handed out the solution of {name}.", name=self.name
         )
 
     @property

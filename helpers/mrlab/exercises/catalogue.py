@@ -58,18 +58,16 @@ class Lab:
         try:
             settings = SETTINGS | (tomllib.loads(read_text(file)) if file.is_file() else {})
         except tomllib.TOMLDecodeError as error:
-            raise InputError(tr("{place}: {problem}", place=file, problem=error)) from None
+            raise InputError.tr("{place}: {problem}", place=file, problem=error) from None
         if isinstance(settings["solutions"], bool):
             settings["solutions"] = list(self.cells) if settings["solutions"] else []
         for name, value in settings.items():
             if type(value) is not type(SETTINGS.get(name)):
-                raise InputError(
-                    tr(
-                        "{file}: {name} is not understood. The settings are, for example:\n{lines}",
-                        file=file,
-                        name=name,
-                        lines=EXAMPLE_SETTINGS,
-                    )
+                raise InputError.tr(
+                    "{file}: {name} is not understood. The settings are, for example:\n{lines}",
+                    file=file,
+                    name=name,
+                    lines=EXAMPLE_SETTINGS,
                 )
         return settings
 
@@ -129,15 +127,15 @@ class Lab:
         if name not in self.cells:
             raise InputError(self._no_such(name))
         if self.cells[name].written:
-            raise InputError(
-                tr('{name} is answered in words. solution("{name}") shows ours.', name=name)
+            raise InputError.tr(
+                '{name} is answered in words. solution("{name}") shows ours.', name=name
             )
         if name not in self.exercises:
             file = f"{self.name}/{self.definitions.name}"
             if not self.definitions.is_file():
-                raise InputError(tr("There is no file or folder {path}.", path=file))
-            raise InputError(
-                tr("{name} is not among the EXERCISES of {file}.", name=name, file=file)
+                raise InputError.tr("There is no file or folder {path}.", path=file)
+            raise InputError.tr(
+                "{name} is not among the EXERCISES of {file}.", name=name, file=file
             )
         return self.exercises[name].translated(self.translate)
 
@@ -162,24 +160,20 @@ def course_labs(folder: Path | None = None) -> list[Lab]:
     misnamed = [lesson.parent for lesson in folder.glob("[0-9]*/lesson.py")]
     for stray in sorted({*folder.glob("[0-9][0-9]-*"), *misnamed}):
         if stray.suffix == ".py" or (stray.is_dir() and Lab(stray) not in labs):
-            raise InputError(
-                tr(
-                    "{path} is no lab. A lab is a folder such as 51-exam, whose name starts with "
-                    "two digits and a hyphen. Its lesson is lesson.py, and its cases exercises.py.",
-                    path=stray,
-                )
+            raise InputError.tr(
+                "{path} is no lab. A lab is a folder such as 51-exam, whose name starts with "
+                "two digits and a hyphen. Its lesson is lesson.py, and its cases exercises.py.",
+                path=stray,
             )
     if not labs:
-        raise InputError(
-            tr(
-                "{folder} holds no lab. A lab is a folder such as 51-exam, with a lesson.py.",
-                folder=folder,
-            )
+        raise InputError.tr(
+            "{folder} holds no lab. A lab is a folder such as 51-exam, with a lesson.py.",
+            folder=folder,
         )
     for one, other in pairwise(labs):
         if one.number == other.number:
-            raise InputError(
-                tr("{one} and {other} have the same number.", one=one.name, other=other.name)
+            raise InputError.tr(
+                "{one} and {other} have the same number.", one=one.name, other=other.name
             )
     return labs
 

@@ -29,12 +29,10 @@ def judge(exercise: Exercise, cell: AnswerCell, answer: Any, trier: Trier = atte
     The cell's solution is needed only for a case that has no `expect`.
     """
     if not callable(answer) or isinstance(answer, type) != cell.is_job:
-        raise InputError(
-            tr(
-                'Give the check {code} itself: check("{name}", {code})',
-                name=cell.name,
-                code=cell.defines,
-            )
+        raise InputError.tr(
+            'Give the check {code} itself: check("{name}", {code})',
+            name=cell.name,
+            code=cell.defines,
         )
     cases = (with_expectation(case, cell) for case in exercise.cases)
     return judge_cases(exercise, cases, answer, cell.starter, trier)
@@ -64,13 +62,11 @@ def judge_cases(
 
 def _refuse_java(name: str, answer: Any) -> None:
     if isinstance(answer, type) and isinstance(locate(answer), JavaFile):
-        raise InputError(
-            tr(
-                "A Java job needs Hadoop, and a check runs in the simulator, so {job} "
-                "is not checked. Answer {name} in Python.",
-                job=answer.__name__,
-                name=name,
-            )
+        raise InputError.tr(
+            "A Java job needs Hadoop, and a check runs in the simulator, so {job} "
+            "is not checked. Answer {name} in Python.",
+            job=answer.__name__,
+            name=name,
         )
 
 
@@ -121,13 +117,11 @@ def with_expectation(case: BaseCase, cell: AnswerCell) -> BaseCase:
     with defined(cell.solution, cell.defines) as solution:
         tried = attempt(solution, case)
     if tried.error:
-        raise InputError(
-            tr(
-                "The solution of {name} fails on {about}:\n{error}",
-                name=cell.name,
-                about=case.about,
-                error=tried.error,
-            )
+        raise InputError.tr(
+            "The solution of {name} fails on {about}:\n{error}",
+            name=cell.name,
+            about=case.about,
+            error=tried.error,
         )
     return replace(case, expect=tried.output)
 

@@ -32,7 +32,7 @@ class Cell:
     place: str = ""  # its file and line, for messages
 
     def error(self, problem: object) -> InputError:
-        return InputError(tr("{place}: {problem}", place=self.place, problem=problem))
+        return InputError.tr("{place}: {problem}", place=self.place, problem=problem)
 
 
 def read_text(path: Path) -> str:
@@ -40,7 +40,7 @@ def read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError(tr("{file} is not UTF-8. Save it as UTF-8.", file=path)) from None
+        raise InputError.tr("{file} is not UTF-8. Save it as UTF-8.", file=path) from None
 
 
 def read_cells(lesson: Path) -> list[Cell]:

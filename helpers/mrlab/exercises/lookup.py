@@ -14,7 +14,6 @@ from mrlab.errors import InputError
 from mrlab.exercises.answers import AnswerCell, KeptBackCell
 from mrlab.exercises.catalogue import Lab, installed_lab, labs_in, numbered
 from mrlab.exercises.record import CHECKS, read_edition
-from mrlab.messages import tr
 
 ANSWERS = "answers.json"
 _chosen = ""  # by use_checks
@@ -43,19 +42,19 @@ def use_checks(source: Literal["handout", "installed"]) -> None:
     """
     global _chosen
     if source not in ("handout", "installed"):
-        raise InputError(tr('use_checks takes "handout" or "installed".'))
+        raise InputError.tr('use_checks takes "handout" or "installed".')
     _chosen = source
 
 
 def find_lab(name: str) -> Lab:
     """The lab of an exercise: in the course MRLAB_LABS, else in the student's copy, else ours."""
     if not (isinstance(name, str) and re.match(r"\d\d-", name)):
-        raise InputError(tr('First give the name of the exercise, such as "01-word-pairs".'))
+        raise InputError.tr('First give the name of the exercise, such as "01-word-pairs".')
     number, folder = name[:2], os.environ.get("MRLAB_LABS")
     lab = numbered(labs_in(Path(folder)), number) if folder else None
     if lab := lab or _handed_out(number) or installed_lab(number):
         return lab
-    raise InputError(tr("There is no exercise {name!r}, and no lab {lab}.", name=name, lab=number))
+    raise InputError.tr("There is no exercise {name!r}, and no lab {lab}.", name=name, lab=number)
 
 
 def _handed_out(number: str) -> Lab | None:
@@ -69,13 +68,11 @@ def _handed_out(number: str) -> Lab | None:
             if lab.answers["own"] or _chosen != "handout":
                 return lab
     if _chosen == "handout":
-        raise InputError(
-            tr(
-                "The checks of lab {lab} are your teacher's, and they are not here. Put this "
-                "notebook back beside the folder {checks} that came with it, and open it there.",
-                lab=number,
-                checks=CHECKS,
-            )
+        raise InputError.tr(
+            "The checks of lab {lab} are your teacher's, and they are not here. Put this "
+            "notebook back beside the folder {checks} that came with it, and open it there.",
+            lab=number,
+            checks=CHECKS,
         )
     return None
 

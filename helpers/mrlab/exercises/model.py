@@ -6,7 +6,6 @@ from typing import Any, Self
 
 from mrlab.errors import InputError
 from mrlab.exercises.complaints import Rule, translated_rule
-from mrlab.messages import tr
 from mrlab.passages import Translate
 
 
@@ -69,14 +68,14 @@ class Exercise:
 
     def __post_init__(self) -> None:
         if isinstance(self.hints, str):
-            raise InputError(tr("{name}: hints is a list of texts.", name=self.name))
+            raise InputError.tr("{name}: hints is a list of texts.", name=self.name)
         if not self.cases or self.cases[0].expect is ...:
-            raise InputError(
-                tr("{name}: the first case needs expect=..., to test the solution.", name=self.name)
+            raise InputError.tr(
+                "{name}: the first case needs expect=..., to test the solution.", name=self.name
             )
         for case in [*self.cases, *self.hidden]:
             if isinstance(case, Call) and not isinstance(case.input, list | tuple):
-                raise InputError(tr("{name}: a Call takes a list of arguments.", name=self.name))
+                raise InputError.tr("{name}: a Call takes a list of arguments.", name=self.name)
 
     def translated(self, translate: Translate) -> "Exercise":
         """A copy with its prose translated. No input and no expected output changes."""

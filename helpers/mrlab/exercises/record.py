@@ -9,7 +9,6 @@ from typing import Annotated
 import msgspec
 
 from mrlab.errors import InputError
-from mrlab.messages import tr
 
 CHECKS, BACKUPS = "mrlab-checks", "mrlab-backups"  # our folders in a copy
 RECORD = f"{CHECKS}/edition.json"
@@ -45,7 +44,7 @@ def read_edition(folder: Path, source: Path | None = None) -> Edition | None:
         if fields["format"] <= FORMAT:
             return msgspec.convert(fields, Edition)
     except (ValueError, LookupError, TypeError):
-        raise InputError(
-            tr("{file} is damaged. Delete it, and run `mrlab update`.", file=source / RECORD)
+        raise InputError.tr(
+            "{file} is damaged. Delete it, and run `mrlab update`.", file=source / RECORD
         ) from None
-    raise InputError(tr("{folder} was made by a later mrlab. Upgrade mrlab.", folder=source))
+    raise InputError.tr("{folder} was made by a later mrlab. Upgrade mrlab.", folder=source)

@@ -9,7 +9,7 @@ from mrlab.grading.folder import BACKUP, CONFIG, LABS, Record
 from mrlab.host.folders import bundled, cache_folder
 from mrlab.host.probe import why_not_confined
 from mrlab.host.sandbox import Sandbox, programs
-from mrlab.messages import VARIABLE, current_locale, deferred, tr
+from mrlab.messages import VARIABLE, current_locale, deferred
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A variable, since a setting would travel with the course to a machine that is not throwaway.
@@ -59,4 +59,4 @@ def prove_confinement(root: Path) -> None:
     secrets = [root / CONFIG, *(file for lab in labs for file in lab.folder.glob("*"))]
     secrets += [file for course in courses for file in course.glob("*.py")]
     if reason := why_not_confined(sandbox_for(root), secrets):
-        raise MrlabError(tr(REFUSAL, reason=reason, variable=THROWAWAY))
+        raise MrlabError.tr(REFUSAL, reason=reason, variable=THROWAWAY)

@@ -86,13 +86,11 @@ def revised(notebook: NotebookNode, old: Lab, new: Lab, private: bool) -> Notebo
     A task or a solution that the teacher has edited in the notebook stays, and so do the points.
     """
     if {*old.cells} != {*new.cells} or {*new.cells}.isdisjoint(map(role, notebook.cells)):
-        raise InputError(
-            tr(
-                "{lab} now has other exercises than {name}, so nothing was changed. If nobody has "
-                "handed it in, delete source/{name}, and run this command again.",
-                lab=new.name,
-                name=assignment_name(new),
-            )
+        raise InputError.tr(
+            "{lab} now has other exercises than {name}, so nothing was changed. If nobody has "
+            "handed it in, delete source/{name}, and run this command again.",
+            lab=new.name,
+            name=assignment_name(new),
         )
     with in_language_of(notebook):
         fresh = {role(cell): cell.source for cell in graded_edition(new, private).cells}

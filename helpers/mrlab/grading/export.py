@@ -98,23 +98,21 @@ def _marked(source: Path, submitted: Path, graded: Path) -> NotebookNode:
     """The graded notebook. It raises the reason if its marks can't be used."""
     if not submitted.is_file():
         if others := ", ".join(_notebooks(submitted.parent)):
-            raise InputError(
-                tr(
-                    "There is no {name}, only {others}. Rename or move it.",
-                    name=submitted.name,
-                    others=others,
-                )
+            raise InputError.tr(
+                "There is no {name}, only {others}. Rename or move it.",
+                name=submitted.name,
+                others=others,
             )
-        raise InputError(tr("No notebook was handed in."))
+        raise InputError.tr("No notebook was handed in.")
     notebook, master = read_notebook(submitted), read_notebook(source)
     if "mrlab" in master.metadata:
         check_belongs(notebook, master)
     if not graded.is_file():
-        raise InputError(tr("`nbgrader autograde` has not run on it, or failed: its log says why."))
+        raise InputError.tr("`nbgrader autograde` has not run on it, or failed: its log says why.")
     marked = read_notebook(graded)
     record = marked.metadata.get("mrlab", {})
     if "mrlab" in master.metadata and record.get("submitted") != digest(submitted):
-        raise InputError(tr("It has changed since it was graded. Autograde it again with --force."))
+        raise InputError.tr("It has changed since it was graded. Autograde it again with --force.")
     return marked
 
 

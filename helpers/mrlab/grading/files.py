@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mrlab.errors import InputError
 from mrlab.exercises.catalogue import LITTER
-from mrlab.messages import deferred, tr
+from mrlab.messages import deferred
 from mrlab.planning.cellfiles import written_by_a_cell
 
 LIST = "files-for-students.txt"  # beside an assignment's notebook in source/
@@ -36,9 +36,9 @@ def listed_files(folder: Path) -> list[Path]:
     found = []
     for name in _lines(folder / LIST):
         if name.anchor or ".." in name.parts or not (folder / name).exists():
-            raise InputError(tr(ABSENT, list=folder / LIST, name=name))
+            raise InputError.tr(ABSENT, list=folder / LIST, name=name)
         if written_by_a_cell(folder / name):
-            raise InputError(tr(FROM_A_CELL, list=folder / LIST, name=name))
+            raise InputError.tr(FROM_A_CELL, list=folder / LIST, name=name)
         is_folder = (folder / name).is_dir()
         found += [name / inner for inner in data_files(folder / name)] if is_folder else [name]
     return found
@@ -48,7 +48,7 @@ def _lines(file: Path) -> list[Path]:
     try:
         text = file.read_text(encoding="utf-8-sig") if file.exists() else ""
     except UnicodeDecodeError:
-        raise InputError(tr("Save {list} as UTF-8.", list=file)) from None
+        raise InputError.tr("Save {list} as UTF-8.", list=file) from None
     return [Path(line.strip()) for line in text.splitlines() if line.strip()]
 
 

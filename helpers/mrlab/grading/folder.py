@@ -58,14 +58,12 @@ class Record:
             if fields["format"] <= FORMAT:
                 return cls(**fields)
         except (ValueError, LookupError, TypeError):
-            raise InputError(
-                tr(
-                    "{file} is damaged. Delete it, and run `mrlab teach` with the options that "
-                    "made the folder.",
-                    file=root / RECORD,
-                )
+            raise InputError.tr(
+                "{file} is damaged. Delete it, and run `mrlab teach` with the options that "
+                "made the folder.",
+                file=root / RECORD,
             ) from None
-        raise InputError(tr("{folder} was made by a later mrlab. Upgrade mrlab.", folder=root))
+        raise InputError.tr("{folder} was made by a later mrlab. Upgrade mrlab.", folder=root)
 
     def is_private(self, lab: Lab) -> bool:
         """Whether the folder has a course, and this lab did not come from it."""
@@ -111,7 +109,7 @@ def copy_numbered(number: str, root: Path) -> Lab | None:
     found = [lab for lab in labs_in(root / LABS) if lab.number == number]
     if len(found) > 1:
         one, other, *_ = (lab.folder for lab in found)
-        raise InputError(tr("{one} and {other} have the same number.", one=one, other=other))
+        raise InputError.tr("{one} and {other} have the same number.", one=one, other=other)
     return found[0] if found else None
 
 
@@ -120,8 +118,8 @@ def lab_of(assignment: Any, root: Path) -> Lab:
     number = assignment["metadata"]["mrlab"]["lab"][:2]
     if lab := copy_numbered(number, root):
         return lab
-    raise InputError(
-        tr("{folder} lacks lab {lab}. Run `mrlab teach` again.", folder=root / LABS, lab=number)
+    raise InputError.tr(
+        "{folder} lacks lab {lab}. Run `mrlab teach` again.", folder=root / LABS, lab=number
     )
 
 

@@ -53,12 +53,10 @@ class WithholdFiles(NbGraderPreprocessor):
             )
         name, own = (Path(f"{names[kind]}.ipynb") for kind in ("notebook", "assignment"))
         if name not in [own, *listed] and _is_ours(source / own):
-            raise MrlabError(
-                tr(
-                    "nbgrader would hand out {notebook} too. Move it away, or name it in {list}.",
-                    notebook=source / name,
-                    list=LIST,
-                )
+            raise MrlabError.tr(
+                "nbgrader would hand out {notebook} too. Move it away, or name it in {list}.",
+                notebook=source / name,
+                list=LIST,
             )
         return nb, resources
 
@@ -83,7 +81,7 @@ def _remove_solutions(nb: NotebookNode) -> None:
     for cell in nb.cells:
         if answer := answer_cell(cell):
             if answer.starter == answer.text:
-                raise MrlabError(
-                    tr("{name} has no # BEGIN SOLUTION, so it would show.", name=answer.name)
+                raise MrlabError.tr(
+                    "{name} has no # BEGIN SOLUTION, so it would show.", name=answer.name
                 )
             cell.source = answer.starter

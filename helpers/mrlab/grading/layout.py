@@ -44,8 +44,8 @@ def lay_out(
     Returns how many were added, and how many were left as they were.
     """
     if (root / CONFIG).exists() and b"mrlab.grading" not in (root / CONFIG).read_bytes():
-        raise InputError(
-            tr("{config} belongs to another course. Name a new folder.", config=root / CONFIG)
+        raise InputError.tr(
+            "{config} belongs to another course. Name a new folder.", config=root / CONFIG
         )
     record = open_folder(root)
     with TemporaryDirectory() as scratch:
@@ -114,13 +114,11 @@ def _refuse_other_exercises(lab: Lab, root: Path) -> None:
     if released.exists() and any(root.glob(f"*/*/{name}/*")):
         answers = filter(answer_cell, read_notebook(released).cells)
         if {*map(role, answers)} != {*lab.cells}:
-            raise InputError(
-                tr(
-                    "Students have handed in {name}, so {lab} must keep its exercises. Undo that "
-                    "change, and put a new exercise into a lab of its own.",
-                    name=name,
-                    lab=lab.name,
-                )
+            raise InputError.tr(
+                "Students have handed in {name}, so {lab} must keep its exercises. Undo that "
+                "change, and put a new exercise into a lab of its own.",
+                name=name,
+                lab=lab.name,
             )
 
 

@@ -183,4 +183,4 @@ def _marking_folder() -> Path:
     for folder in Path.cwd().parents:
         if (folder / CONFIG).is_file():
             return folder
-    raise InputError(tr("This test runs only inside a course folder that `mrlab teach` made."))
+    raise InputError.tr("This test runs only inside a course folder that `mrlab teach` made.")

@@ -180,12 +180,10 @@ def _settle(test: NotebookNode) -> list[str]:
     test.outputs = [output for output in test.outputs if output.get("name") != "stderr"]
     for output in test.outputs:
         if output.output_type == "error" and output.ename != AnswerError.__name__:
-            raise MrlabError(
-                tr(
-                    "The test itself failed: {kind}: {message}",
-                    kind=output.ename,
-                    message=output.evalue,
-                )
+            raise MrlabError.tr(
+                "The test itself failed: {kind}: {message}",
+                kind=output.ename,
+                message=output.evalue,
             )
     return [out.data["text/plain"] for out in test.outputs if NOTE in out.get("metadata", {})]
 

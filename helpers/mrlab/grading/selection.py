@@ -23,9 +23,9 @@ def private_labs(folder: Path, root: Path, scratch: Path) -> list[Lab]:
         copy = copy_numbered(lab.number, root)
         is_repeated = sum(other.number == lab.number for other in labs) > 1
         if is_repeated or (copy and not _is_same_lab(copy, lab)):
-            raise InputError(tr(TAKEN, name=lab.name, number=lab.number))
+            raise InputError.tr(TAKEN, name=lab.name, number=lab.number)
         if not lab.cells:
-            raise InputError(tr("{name} has no exercise and no question.", name=lab.name))
+            raise InputError.tr("{name} has no exercise and no question.", name=lab.name)
     return labs
 
 
@@ -43,7 +43,7 @@ def _gives_way(lab: Lab, private: list[Lab], root: Path) -> bool:
     """Whether a private lab, or a lab in the marking folder, has taken this lab's number."""
     rival = next((each for each in private if each.number == lab.number), None)
     if rival and _is_same_lab(rival, lab):  # a later run could not tell whose the copy is
-        raise InputError(tr(TAKEN, name=rival.name, number=rival.number))
+        raise InputError.tr(TAKEN, name=rival.name, number=rival.number)
     rival = rival or copy_numbered(lab.number, root)
     if not rival or _is_same_lab(rival, lab):
         return False
@@ -60,10 +60,8 @@ def check_update(numbers: Collection[str], labs: list[Lab], root: Path) -> None:
     """Refuse to update a lab of which there is only the copy, or nothing."""
     offered = {lab.number for lab in labs if lab.folder.parent != root / LABS}
     if unknown := sorted({*numbers} - offered):
-        raise InputError(
-            tr(
-                "--update finds no lab {number}. Give its two digits, and name its folder with "
-                "--course or --private.",
-                number=unknown[0],
-            )
+        raise InputError.tr(
+            "--update finds no lab {number}. Give its two digits, and name its folder with "
+            "--course or --private.",
+            number=unknown[0],
         )

@@ -31,7 +31,7 @@ def read_notebook(path: Path) -> NotebookNode:
     try:
         notebook: NotebookNode = nbformat.read(path, 4)
     except Exception:  # nbformat has no one error for a damaged file
-        raise InputError(tr("{name} can't be read as a notebook.", name=path.name)) from None
+        raise InputError.tr("{name} can't be read as a notebook.", name=path.name) from None
     return notebook
 
 
@@ -55,7 +55,7 @@ def answer_cell(cell: NotebookNode) -> AnswerCell | None:
 def check_belongs(submitted: NotebookNode, source: NotebookNode) -> None:
     tasks = {role(cell) for cell in source.cells} - {"heading", "set-up"}
     if not tasks & {role(cell) for cell in submitted.cells}:
-        raise InputError(tr("The notebook has none of this assignment's cells."))
+        raise InputError.tr("The notebook has none of this assignment's cells.")
 
 
 def restore(submitted: NotebookNode, source: NotebookNode) -> NotebookNode:

@@ -83,12 +83,10 @@ def read_counters(text: str) -> dict[str, dict[str, int]]:
 def require_yarn(job: str) -> None:
     """Raise if the job with this id ran in Hadoop's client, as it silently may."""
     if job.startswith("job_local"):
-        raise HadoopError(
-            tr(
-                "Hadoop ran {job} inside its client, not on a cluster. mapreduce.framework.name "
-                "must be yarn, in mapred-site.xml and in the job.",
-                job=job,
-            )
+        raise HadoopError.tr(
+            "Hadoop ran {job} inside its client, not on a cluster. mapreduce.framework.name "
+            "must be yarn, in mapred-site.xml and in the job.",
+            job=job,
         )
 
 

@@ -17,7 +17,6 @@ from mrlab.hadoop.local.shell import java_words
 from mrlab.hadoop.streaming import SiteSettings
 from mrlab.hadoop.targets import Target, chosen_target
 from mrlab.hadoop.targets.base import command_error
-from mrlab.messages import tr
 
 FILE_OPTIONS = ("-files", "-archives", "-libjars", "-file")
 JVM_NOISE = ("log4j:", "SLF4J:", "WARNING:", "INFO:", "OpenJDK ")
@@ -57,16 +56,13 @@ def _words(line: str | list[str]) -> list[str]:
     try:
         words = shlex.split(line.replace("\\\n", " ")) if isinstance(line, str) else line
     except ValueError:
-        raise InputError(
-            tr("This command has a quote that is not closed: {line}", line=line)
+        raise InputError.tr(
+            "This command has a quote that is not closed: {line}", line=line
         ) from None
     program, *args = [str(word) for word in words] or [""]
     if program not in ("hadoop", "hdfs", "yarn", "mapred"):
-        raise InputError(
-            tr(
-                "A command starts with hadoop, hdfs, yarn or mapred, not {program!r}.",
-                program=program,
-            )
+        raise InputError.tr(
+            "A command starts with hadoop, hdfs, yarn or mapred, not {program!r}.", program=program
         )
     return [program, *args]
 
@@ -125,7 +121,7 @@ def _through_link(item: str, links: str) -> str:
 def logs(result: Any) -> str:
     """What the containers of a result's jobs wrote to standard error."""
     if not getattr(result, "job_ids", None):
-        raise InputError(tr('Only a result of engine="hadoop" that has `job_ids` has logs.'))
+        raise InputError.tr('Only a result of engine="hadoop" that has `job_ids` has logs.')
     with brief_interrupts():
         target = chosen_target()
         text = "".join(target.task_logs(j.replace("job", "application")) for j in result.job_ids)

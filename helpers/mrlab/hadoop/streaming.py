@@ -6,7 +6,6 @@ from typing import Any
 
 from mrlab.errors import HadoopError, InputError
 from mrlab.hadoop.targets import Target
-from mrlab.messages import tr
 from mrlab.task import worker
 from mrlab.task.adapter.runner import CommandWriter
 
@@ -29,8 +28,8 @@ class _Base(CommandWriter):
     def get_hadoop_streaming_jar(self) -> str:
         if jar := super().get_hadoop_streaming_jar():
             return str(jar)
-        raise HadoopError(
-            tr("Can't find the streaming jar. Set hadoop_streaming_jar in mrjob.conf.")
+        raise HadoopError.tr(
+            "Can't find the streaming jar. Set hadoop_streaming_jar in mrjob.conf."
         )
 
 
@@ -61,6 +60,6 @@ class Runner(_Base):
         try:
             return {place: Path(path).read_bytes() for place, path in self.working_files().items()}
         except OSError as error:
-            raise InputError(
-                tr("Can't read a file that mrjob.conf names: {error}", error=error)
+            raise InputError.tr(
+                "Can't read a file that mrjob.conf names: {error}", error=error
             ) from None

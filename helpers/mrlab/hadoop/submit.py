@@ -29,7 +29,7 @@ def run_steps(
 ) -> FinishedJob:
     for step in steps:
         if step.description["type"] != "streaming":
-            raise InputError(tr("mrlab runs streaming steps, and {step} is not one.", step=step))
+            raise InputError.tr("mrlab runs streaming steps, and {step} is not one.", step=step)
         if step.doubt:
             raise JobError(step.doubt)
     with space.explained(), TemporaryDirectory(prefix="mrlab-run-") as folder:

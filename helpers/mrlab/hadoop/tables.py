@@ -32,7 +32,7 @@ def _asking() -> Iterator[Rest]:
         try:
             yield Rest(ensure_cluster())
         except OSError as error:
-            raise HadoopError(tr("Hadoop did not answer: {error}", error=error)) from None
+            raise HadoopError.tr("Hadoop did not answer: {error}", error=error) from None
 
 
 def _node(address: str) -> int:
@@ -49,7 +49,7 @@ def attempts(result: Any) -> pd.DataFrame:
     import pandas as pd
 
     if not getattr(result, "job_ids", None):
-        raise InputError(tr('Only a result of engine="hadoop" that has `job_ids` has attempts.'))
+        raise InputError.tr('Only a result of engine="hadoop" that has `job_ids` has attempts.')
     with _asking() as rest:
         jobs = [_job(rest, name) for name in result.job_ids]
         rows = [
@@ -64,8 +64,8 @@ def attempts(result: Any) -> pd.DataFrame:
 
 def _job(rest: Rest, name: str) -> Any:
     if not (found := rest.history(name)):
-        raise HadoopError(
-            tr("The job history on this machine has no {name}. Run the job again.", name=name)
+        raise HadoopError.tr(
+            "The job history on this machine has no {name}. Run the job again.", name=name
         )
     return found["job"]
 
@@ -137,13 +137,13 @@ def blocks(path: str, *, wait: bool = False) -> pd.DataFrame:
     import pandas as pd
 
     if not isinstance(path, str):
-        raise InputError(tr("A path in HDFS is a string, not a {kind}.", kind=type(path).__name__))
+        raise InputError.tr("A path in HDFS is a string, not a {kind}.", kind=type(path).__name__)
     with _asking() as rest:
         name = urlsplit(path).path if path.startswith("hdfs://") else path
         name = posixpath.normpath(posixpath.join(f"/user/{rest.cluster.user}", name))
         if Files(rest).status(name).get("type") != "FILE":
-            raise InputError(
-                tr("HDFS has no file {name}. `hadoop fs -ls` lists the files there.", name=name)
+            raise InputError.tr(
+                "HDFS has no file {name}. `hadoop fs -ls` lists the files there.", name=name
             )
         if wait:
             wait_until(rest.cluster, tr("Waiting for HDFS"), lambda: _is_settled(rest, name))

@@ -74,14 +74,12 @@ class Workspace:
                 size += len(block)
                 yield block
         if size != part.size:
-            raise HadoopError(
-                tr(
-                    "The job wrote {written:,} bytes to {path}, but {size:,} came back. The file "
-                    "has changed, or the `hadoop` command prints something of its own.",
-                    written=part.size,
-                    path=part.place.path,
-                    size=size,
-                )
+            raise HadoopError.tr(
+                "The job wrote {written:,} bytes to {path}, but {size:,} came back. The file "
+                "has changed, or the `hadoop` command prints something of its own.",
+                written=part.size,
+                path=part.place.path,
+                size=size,
             )
 
     @contextmanager
@@ -124,11 +122,9 @@ class Workspace:
 
     def _prepare_output(self, path: str) -> None:
         if not self.target.is_absent(path):
-            raise InputError(
-                tr(
-                    "{folder} already exists. Name a new folder, or delete that one.",
-                    folder=self.output,
-                )
+            raise InputError.tr(
+                "{folder} already exists. Name a new folder, or delete that one.",
+                folder=self.output,
             )
         self.target.make_folder(posixpath.dirname(path) or "/")
 
@@ -140,8 +136,8 @@ class Workspace:
         except (HadoopError, InputError) as error:
             if self._removal:
                 self._removal.detach()  # the run may have been long, so its result is not lost
-            raise HadoopError(
-                tr("{error}\nThe job's output is in {folder} for now.", error=error, folder=folder)
+            raise HadoopError.tr(
+                "{error}\nThe job's output is in {folder} for now.", error=error, folder=folder
             ) from None
         for name, part in parts.items():
             part.place = part.place._replace(path=f"{path}/{name}")

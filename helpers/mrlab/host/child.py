@@ -25,7 +25,7 @@ from mrlab.host.lifeline import lifeline
 from mrlab.host.memory import MB
 from mrlab.host.processes import end_family, family_memory
 from mrlab.host.sandbox import Sandbox
-from mrlab.messages import plural, tr
+from mrlab.messages import plural
 
 GREETING = b"mrlab\n"  # what comes before this line was printed by Python's own start
 SECONDS_TO_START, SECONDS_TO_DRAIN, SECONDS_BETWEEN_LOOKS = 120, 5, 0.05
@@ -59,9 +59,9 @@ class Child:
             while not self._next_line().endswith(GREETING):
                 pass
             if error := self.receive():
-                raise NotStartedError(tr("The answer can't be copied: {error}", error=error))
+                raise NotStartedError.tr("The answer can't be copied: {error}", error=error)
         except UnfinishedError:
-            raise NotStartedError(tr("The process that runs an answer did not start.")) from None
+            raise NotStartedError.tr("The process that runs an answer did not start.") from None
         self.allow(math.inf)
 
     def send(self, pickled: bytes) -> None:
@@ -89,7 +89,7 @@ class Child:
             self._reader.join(SECONDS_BETWEEN_LOOKS)
         self._reader.join(SECONDS_TO_DRAIN)  # a process that the child forked may hold the pipe
         if not (lines and lines[0].endswith(b"\n")):
-            raise UnfinishedError(tr("It ended Python before it had an answer."))
+            raise UnfinishedError.tr("It ended Python before it had an answer.")
         return lines[0]
 
     def _check_limits(self) -> None:
@@ -103,12 +103,9 @@ class Child:
                 )
             )
         if self.megabytes and family_memory(self._watched) > self.megabytes * MB:
-            raise UnfinishedError(
-                tr(
-                    "It was stopped at {megabytes:,} MB of memory. "
-                    "Look for a loop that never ends.",
-                    megabytes=self.megabytes,
-                )
+            raise UnfinishedError.tr(
+                "It was stopped at {megabytes:,} MB of memory. Look for a loop that never ends.",
+                megabytes=self.megabytes,
             )
 
     def stop(self) -> None:

@@ -49,8 +49,8 @@ def download(url: str, target: Path, sha256: str) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         pooch.retrieve(url, sha256, target.name, target.parent, downloader=fetch)
     except (OSError, ValueError) as error:
-        raise DownloadError(
-            tr("Can't fetch {url}: {reason}", url=without_password(url), reason=_cause(error))
+        raise DownloadError.tr(
+            "Can't fetch {url}: {reason}", url=without_password(url), reason=_cause(error)
         ) from None
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from mrlab.host.downloads import DownloadError, without_password
 from mrlab.host.folders import write_files
-from mrlab.messages import tr
 
 PAUSES = (0, 2, 8)  # seconds before each try of a busy mirror
 OPTIONS = ["-vv", "--no-input", "--no-deps", "--use-pep517", "--no-build-isolation"]
@@ -46,12 +45,10 @@ def fetch_package(requirement: str, sha256: str, folder: Path) -> Path:
         cause = "\n".join(map(str.strip, causes)) or done.stderr.strip()
         if not re.search(r"\b429 Client Error", cause):  # pip asks again after other refusals
             break
-    raise DownloadError(
-        tr(
-            "pip can't fetch {requirement}:\n{reason}",
-            requirement=requirement,
-            reason=without_password(cause),
-        )
+    raise DownloadError.tr(
+        "pip can't fetch {requirement}:\n{reason}",
+        requirement=requirement,
+        reason=without_password(cause),
     )
 
 

@@ -17,7 +17,7 @@ from mrlab.inputs.compression import is_gzip, read_bytes, stamp, unpacked_suffix
 from mrlab.inputs.decoding import read_lines
 from mrlab.inputs.large import LargeFile as LargeFile
 from mrlab.inputs.large import read_again
-from mrlab.messages import plural, tr
+from mrlab.messages import plural
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def lines(text: Any, *, name: str = "lines.txt") -> InputFile:
 
 def _check_line(line: Any) -> str:
     if not isinstance(line, str):
-        raise InputError(tr("mrlab.lines() takes strings, but was given {line!r}.", line=line))
+        raise InputError.tr("mrlab.lines() takes strings, but was given {line!r}.", line=line)
     return line
 
 

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from mrlab.errors import InputError
 from mrlab.host.streams import BLOCK, Blocks
-from mrlab.messages import tr
 
 CODECS: dict[str, Callable[[Path], BufferedIOBase]] = {".gz": gzip.GzipFile, ".bz2": bz2.BZ2File}
 
@@ -59,10 +58,6 @@ def _reading(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
-        raise InputError(
-            tr(
-                "Can't read {path}: {reason}.",
-                path=path,
-                reason=getattr(error, "strerror", 0) or error,
-            )
+        raise InputError.tr(
+            "Can't read {path}: {reason}.", path=path, reason=getattr(error, "strerror", 0) or error
         ) from None

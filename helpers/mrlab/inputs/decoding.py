@@ -79,8 +79,8 @@ def _decoder(encoding: str, start: bytes) -> codecs.IncrementalDecoder:
     try:
         "".encode(encoding)
     except LookupError:
-        raise InputError(
-            tr("Python knows no encoding named {encoding!r}.", encoding=encoding)
+        raise InputError.tr(
+            "Python knows no encoding named {encoding!r}.", encoding=encoding
         ) from None
     name = codecs.lookup(encoding).name
     if name in BYTE_ORDER_MARKS and not start.startswith(BYTE_ORDER_MARKS[name]):
@@ -91,7 +91,7 @@ def _decoder(encoding: str, start: bytes) -> codecs.IncrementalDecoder:
 def _refusal(problem: str, path: Path, line: int, tried: str) -> InputError:
     for suffixes, message in NOT_TEXT.items():
         if unpacked_suffix(path) in suffixes:
-            return InputError(tr(message, path=path))
+            return InputError.tr(message, path=path)
     found = tr(problem, path=path, line=line, encoding=tried)
     used = codecs.lookup(tried).name
     others = [f"  {tr(advice)}" for name, advice in ENCODINGS.items() if name != used]

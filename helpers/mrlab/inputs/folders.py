@@ -26,7 +26,7 @@ def find_files(path: str | os.PathLike[str], conf: Conf | None = None) -> list[P
         return [found]
     files = list(_visible_files(found, conf or {}))
     if not files:
-        raise InputError(tr("The folder {found} holds no files to read.", found=found))
+        raise InputError.tr("The folder {found} holds no files to read.", found=found)
     return files
 
 
@@ -40,14 +40,12 @@ def _visible_files(folder: Path, conf: Conf) -> Iterator[Path]:
             _check_no_circle(entry)
             yield from _visible_files(entry, conf)
         elif not _is_on(conf, SKIPS_INNER):
-            raise InputError(
-                tr(
-                    "{folder} holds the folder {inner}, and Hadoop does not look inside folders "
-                    "within folders. Name each folder or file to read, or use "
-                    'jobconf={{"mapreduce.input.fileinputformat.input.dir.recursive": "true"}}.',
-                    folder=folder,
-                    inner=entry.name,
-                )
+            raise InputError.tr(
+                "{folder} holds the folder {inner}, and Hadoop does not look inside folders "
+                "within folders. Name each folder or file to read, or use "
+                'jobconf={{"mapreduce.input.fileinputformat.input.dir.recursive": "true"}}.',
+                folder=folder,
+                inner=entry.name,
             )
 
 
@@ -57,4 +55,4 @@ def _is_on(conf: Conf, *names: str) -> bool:
 
 def _check_no_circle(folder: Path) -> None:
     if folder.is_symlink() and any(map(folder.samefile, folder.parents)):
-        raise InputError(tr("{folder} is a link to a folder that holds it.", folder=folder))
+        raise InputError.tr("{folder} is a link to a folder that holds it.", folder=folder)

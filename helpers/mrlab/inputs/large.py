@@ -55,6 +55,4 @@ def read_again(path: Path, encoding: str, first_stamp: tuple[int, int]) -> Block
 
 def _check_unchanged(path: Path, first_stamp: tuple[int, int]) -> None:
     if stamp(path) != first_stamp:
-        raise InputError(
-            tr("{path} has changed since the run began. Run the job again.", path=path)
-        )
+        raise InputError.tr("{path} has changed since the run began. Run the job again.", path=path)

@@ -11,7 +11,6 @@ from IPython.core.magic_arguments import parse_argstring
 
 from mrlab.errors import InputError
 from mrlab.host.punctuation import check_punctuation, punctuation_advice
-from mrlab.messages import tr
 from mrlab.notebook import history
 from mrlab.planning.cellfiles import edits_kept
 
@@ -83,11 +82,8 @@ def _writefile(plain: Any, shell: Any, line: str, cell: str) -> None:
 
 
 def _misplaced(magic: str, line: str) -> None:
-    raise InputError(
-        tr(
-            "{magic} must be the first line of its cell. Move what is above it below it.",
-            magic=magic,
-        )
+    raise InputError.tr(
+        "{magic} must be the first line of its cell. Move what is above it below it.", magic=magic
     )
 
 

@@ -21,7 +21,7 @@ from mrlab.offline import install
 
 def make_pack(folder: Path, *, spark: bool = False, course: Path | None = None) -> None:
     if folder.exists():
-        raise InputError(tr("{folder} exists. Name a new folder for the pack.", folder=folder))
+        raise InputError.tr("{folder} exists. Name a new folder for the pack.", folder=folder)
     with_hadoop = os.name != "nt"  # on Windows it runs only in WSL, which needs a pack for Linux
     with new_folder(folder) as draft:
         make_handout(course_labs(course), draft / install.HANDOUT)
@@ -71,7 +71,7 @@ def _pack_wheels(folder: Path, spark: bool) -> None:
     )
     if done.returncode:
         cause = without_password(done.stderr.strip())
-        raise MrlabError(tr("pip can't fetch the packages:\n{cause}", cause=cause))
+        raise MrlabError.tr("pip can't fetch the packages:\n{cause}", cause=cause)
     pins.unlink()
 
 
@@ -79,7 +79,7 @@ def _origin() -> str:
     """The checkout, wheel or git address from which pip installed mrlab."""
     record = install_record()
     if not record:
-        raise MrlabError(tr("To make a pack, first install mrlab from a clone: pip install ."))
+        raise MrlabError.tr("To make a pack, first install mrlab from a clone: pip install .")
     if vcs := record.get("vcs_info"):
         return f"{vcs['vcs']}+{record['url']}@{vcs['commit_id']}"
     return str(record["url"])

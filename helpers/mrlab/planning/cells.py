@@ -35,8 +35,8 @@ CAT = "import sys\n\nsys.stdout.buffer.writelines(sys.stdin.buffer)\n"
 def define_job(cell: str, file_name: str = "") -> type:
     """Write the cell to a file beside the notebook, and return its job class."""
     if file_name and not file_name.endswith(".py"):
-        raise InputError(
-            tr("%%job takes nothing, or a file name such as {file_name}.py.", file_name=file_name)
+        raise InputError.tr(
+            "%%job takes nothing, or a file name such as {file_name}.py.", file_name=file_name
         )
     with _removed_on_failure([file_name] if file_name else map(_file_name, names_defined(cell))):
         return _write_job(cell, file_name)
@@ -60,12 +60,10 @@ def _write_job(cell: str, file_name: str) -> type:
         source += GUARD.format(file.class_name)
     path = Path(file_name or _file_name(file.class_name)).absolute()
     if path.exists() and not written_by_a_cell(path):
-        raise InputError(
-            tr(
-                "{file} was not written by a %%job cell, so it stays as it is. Choose another "
-                "file: %%job my_job.py",
-                file=path.name,
-            )
+        raise InputError.tr(
+            "{file} was not written by a %%job cell, so it stays as it is. Choose another "
+            "file: %%job my_job.py",
+            file=path.name,
         )
     file = replace(file, path=path, source=write_source(path, source))
     with file.blamed(), file.loaded() as module:
@@ -87,12 +85,12 @@ def define_java(cell: str, line: str = "") -> type:
     """
     file = JavaFile(Path(), JAVA_HEADER + cell.rstrip() + "\n")
     if not file.classes:
-        raise JobError(tr("A %%java cell must define a class, such as `public class WordCount`."))
+        raise JobError.tr("A %%java cell must define a class, such as `public class WordCount`.")
     chosen = max(file.classes, key=lambda each: (each.is_public, each.has_main))
     name = chosen.name.partition("$")[0]
     with _removed_on_failure([f"{name}.java"]):
         if line:
-            raise InputError(tr("%%java takes nothing. Its file is named after its class."))
+            raise InputError.tr("%%java takes nothing. Its file is named after its class.")
         check_punctuation(f"{name}.java", file.source)
         return _write_java(replace(file, path=Path(f"{name}.java").absolute(), class_name=name))
 
@@ -100,12 +98,10 @@ def define_java(cell: str, line: str = "") -> type:
 def _write_java(file: JavaFile) -> type:
     path = file.path
     if path.exists() and not written_by_a_cell(path):
-        raise InputError(
-            tr(
-                "{file} was not written by a %%java cell, so it stays as it is. Give the class "
-                "another name, or move that file.",
-                file=path.name,
-            )
+        raise InputError.tr(
+            "{file} was not written by a %%java cell, so it stays as it is. Give the class "
+            "another name, or move that file.",
+            file=path.name,
         )
     return stand_in(replace(file, source=write_source(path, file.source)))
 
@@ -120,8 +116,8 @@ class ScriptFile(JobFile):
 def define_script(phase: str, name: str, cell: str) -> type:
     """The job of a %%mapper or %%reducer cell, which is one plain script."""
     if not name.isidentifier():
-        raise InputError(
-            tr("%%{phase} takes a name for its job, such as: %%{phase} CountWords", phase=phase)
+        raise InputError.tr(
+            "%%{phase} takes a name for its job, such as: %%{phase} CountWords", phase=phase
         )
     script = "\n" + cell  # in place of the magic, so that the line numbers are the cell's
     compile(script, f"<{phase}>", "exec", dont_inherit=True)
@@ -141,12 +137,10 @@ class WithdrawnFile(JobFile):
     """A job whose cell has failed since."""
 
     def loaded(self, folder: Path | None = None) -> NoReturn:
-        raise JobError(
-            tr(
-                "The cell that defines {job} stopped with an error when it last ran. Correct that "
-                "cell, and run it again.",
-                job=self.class_name,
-            )
+        raise JobError.tr(
+            "The cell that defines {job} stopped with an error when it last ran. Correct that "
+            "cell, and run it again.",
+            job=self.class_name,
         )
 
 

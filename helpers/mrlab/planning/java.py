@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 
 from mrlab.errors import InputError
-from mrlab.messages import tr
 from mrlab.planning.javafile import JavaFile
 from mrlab.planning.jobconf import settings
 from mrlab.planning.plan import SCHEDULE, Program, Step
@@ -20,12 +19,10 @@ def plan_java(
 ) -> Step:
     for name in files:
         if not re.fullmatch(r"[\w/.-]+", name, re.ASCII):
-            raise InputError(
-                tr(
-                    "A Java job's side file can't be named {name!r}. Use English letters, digits "
-                    "and . _ - only, as in 'stop.txt'.",
-                    name=name,
-                )
+            raise InputError.tr(
+                "A Java job's side file can't be named {name!r}. Use English letters, digits "
+                "and . _ - only, as in 'stop.txt'.",
+                name=name,
             )
     side_files = SideFiles(files)
     side_files.fetch(download)

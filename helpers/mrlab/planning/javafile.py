@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, NoReturn
 
 from mrlab.errors import InputError, NotModelledError
 from mrlab.host.punctuation import check_punctuation
-from mrlab.messages import tr
 from mrlab.planning.jobfile import JobFile
 
 # Comments, text blocks, strings and characters.
@@ -98,12 +97,10 @@ class JavaFile(JobFile):
 
     def loaded(self, folder: Path | None = None) -> NoReturn:
         """Refuse to load. All that would run the job in this process calls this."""
-        raise NotModelledError(
-            tr(
-                "{file} is Java, and Java needs Hadoop: the simulator and the audit can't run it. "
-                'Run it with engine="hadoop".',
-                file=self.path.name,
-            )
+        raise NotModelledError.tr(
+            "{file} is Java, and Java needs Hadoop: the simulator and the audit can't run it. "
+            'Run it with engine="hadoop".',
+            file=self.path.name,
         )
 
 
@@ -124,12 +121,12 @@ def read_java(path: Path) -> JavaFile:
     try:
         source = path.read_text(encoding="utf-8-sig")
     except OSError as error:
-        raise InputError(
-            tr("Can't read {path}: {reason}.", path=path, reason=error.strerror)
+        raise InputError.tr(
+            "Can't read {path}: {reason}.", path=path, reason=error.strerror
         ) from None
     except UnicodeDecodeError:
-        raise InputError(
-            tr("{path} is not in UTF-8. Save it as UTF-8 in your editor.", path=path)
+        raise InputError.tr(
+            "{path} is not in UTF-8. Save it as UTF-8 in your editor.", path=path
         ) from None
     check_punctuation(path.name, source)
     return JavaFile(path.absolute(), source, path.stem)

@@ -165,24 +165,20 @@ def locate(job: Any) -> JobFile:
     if isinstance(job, str | os.PathLike):
         return with_job_class(_read(Path(job).expanduser()))
     if not (isinstance(job, type) and issubclass(job, MRJob)):
-        raise InputError(
-            tr(
-                "A job is an MRJob subclass, a file that holds one, mrlab.streaming(...) or a "
-                "recipe's name, not a {kind}.",
-                kind=type(job).__name__,
-            )
+        raise InputError.tr(
+            "A job is an MRJob subclass, a file that holds one, mrlab.streaming(...) or a "
+            "recipe's name, not a {kind}.",
+            kind=type(job).__name__,
         )
     if isinstance(file := vars(job).get(OWN_FILE), JobFile):
         return file
     path = getattr(inspect.getmodule(job), "__file__", None)
     if path is None or not Path(path).is_file() or job.__qualname__ != job.__name__:
-        raise JobError(
-            tr(
-                "{job} has no file of its own, and a job is a file that every task runs again. In "
-                "a notebook, put %%job on the first line of the cell that defines it, with its "
-                "imports. Elsewhere, define it at the top level of a .py file.",
-                job=job.__name__,
-            )
+        raise JobError.tr(
+            "{job} has no file of its own, and a job is a file that every task runs again. In "
+            "a notebook, put %%job on the first line of the cell that defines it, with its "
+            "imports. Elsewhere, define it at the top level of a .py file.",
+            job=job.__name__,
         )
     file = replace(_read(Path(path)), class_name=job.__name__, is_chosen=True)
     return with_job_class(file, was_imported=job.__module__ != "__main__")
@@ -198,11 +194,11 @@ def _read(path: Path) -> JobFile:
         with tokenize.open(path) as file:
             return JobFile(path.absolute(), file.read())
     except OSError as error:
-        raise InputError(
-            tr("Can't read the job {path}: {reason}.", path=path, reason=error.strerror)
+        raise InputError.tr(
+            "Can't read the job {path}: {reason}.", path=path, reason=error.strerror
         ) from None
     except (SyntaxError, UnicodeDecodeError):
-        raise InputError(tr("{path} is not Python source in UTF-8.", path=path)) from None
+        raise InputError.tr("{path} is not Python source in UTF-8.", path=path) from None
 
 
 def with_job_class(file: JobFile, was_imported: bool = False) -> JobFile:
@@ -219,17 +215,15 @@ def with_job_class(file: JobFile, was_imported: bool = False) -> JobFile:
     if file.is_chosen:
         return file
     if not names:
-        raise JobError(
-            tr("{file} must define one MRJob subclass, but has none.", file=file.path.name)
+        raise JobError.tr(
+            "{file} must define one MRJob subclass, but has none.", file=file.path.name
         )
     if len(names) > 1:
         classes = tr(" and ").join(names)
-        raise JobError(
-            tr(
-                "{file} must define one MRJob subclass, but has {classes}.",
-                file=file.path.name,
-                classes=classes,
-            )
+        raise JobError.tr(
+            "{file} must define one MRJob subclass, but has {classes}.",
+            file=file.path.name,
+            classes=classes,
         )
     return replace(file, class_name=names[0])
 
@@ -240,13 +234,11 @@ def _check_not_a_script(file: JobFile, tree: ast.Module) -> None:
     if any(isinstance(node, ast.ClassDef) and node.bases for node in nodes):
         return
     if {"stdin", "input"} & {getattr(node, "attr", getattr(node, "id", "")) for node in nodes}:
-        raise JobError(
-            tr(
-                "{file} reads standard input, as a script for Hadoop Streaming does. Run it with: "
-                'mrlab streaming -mapper "python3 {file}" -input FILE -output DIR. In Python, '
-                'write mrlab.streaming(mapper="python3 {file}").',
-                file=file.path.name,
-            )
+        raise JobError.tr(
+            "{file} reads standard input, as a script for Hadoop Streaming does. Run it with: "
+            'mrlab streaming -mapper "python3 {file}" -input FILE -output DIR. In Python, '
+            'write mrlab.streaming(mapper="python3 {file}").',
+            file=file.path.name,
         )
 
 
@@ -259,28 +251,24 @@ def _check_guard(file: JobFile, tree: ast.Module) -> None:
             continue
         for node in ast.walk(statement):
             if isinstance(node, ast.Call) and ast.unparse(node.func) in calls:
-                raise JobError(
-                    tr(
-                        "{file}, line {line}: every task runs this file, so {function}() must be "
-                        'under `if __name__ == "__main__":` or in another cell.',
-                        file=file.path.name,
-                        line=node.lineno,
-                        function=ast.unparse(node.func),
-                    )
+                raise JobError.tr(
+                    "{file}, line {line}: every task runs this file, so {function}() must be "
+                    'under `if __name__ == "__main__":` or in another cell.',
+                    file=file.path.name,
+                    line=node.lineno,
+                    function=ast.unparse(node.func),
                 )
 
 
 def _check_no_lost_setting(file: JobFile, tree: ast.Module) -> None:
     if name := mainblock.lost_setting(tree, file.source):
-        raise JobError(
-            tr(
-                "{file}, line {line}: the job uses {name}, but no task runs this line, since the "
-                "`__main__` block does not call the job's run(). Set it above the block, or make "
-                "it an option of the job. If the line is not meant for the job, use another name.",
-                file=file.path.name,
-                line=name.lineno,
-                name=name.id,
-            )
+        raise JobError.tr(
+            "{file}, line {line}: the job uses {name}, but no task runs this line, since the "
+            "`__main__` block does not call the job's run(). Set it above the block, or make "
+            "it an option of the job. If the line is not meant for the job, use another name.",
+            file=file.path.name,
+            line=name.lineno,
+            name=name.id,
         )
 
 

@@ -21,8 +21,8 @@ RUNNER_OPTIONS = {"jobconf", "cmdenv", "upload_files", "upload_dirs", "upload_ar
 def parse(job_class: Any, args: Sequence[str]) -> Any:
     """The job, made with these arguments."""
     if {"-h", "--help"} & set(args):  # mrjob would print its own help and end the process
-        raise InputError(
-            tr("{job} takes no --help. See `mrlab run --help`.", job=job_class.__name__)
+        raise InputError.tr(
+            "{job} takes no --help. See `mrlab run --help`.", job=job_class.__name__
         )
     try:
         with argparse_translated():
@@ -35,12 +35,8 @@ def parse(job_class: Any, args: Sequence[str]) -> Any:
     for arg in args:
         name = arg.partition("=")[0]
         if name.startswith("--") and name != "--" and name not in in_full:
-            raise InputError(
-                tr(
-                    "{job} has no option {name}. Write it in full.",
-                    job=job_class.__name__,
-                    name=name,
-                )
+            raise InputError.tr(
+                "{job} has no option {name}. Write it in full.", job=job_class.__name__, name=name
             )
     return job
 
@@ -77,8 +73,8 @@ def separate_inputs(job_class: Any, words: Sequence[str]) -> tuple[list[str], li
 def for_tasks(job: Any, side_files: SideFiles) -> list[str]:
     """The options that tasks receive. A file that one names goes to the distributed cache."""
     if job.options.args:
-        raise InputError(
-            tr("{word!r} is in args, but belongs to no option.", word=job.options.args[0])
+        raise InputError.tr(
+            "{word!r} is in args, but belongs to no option.", word=job.options.args[0]
         )
     args = []
     for dest, flag, values in adapter.given_options(job):

@@ -147,8 +147,8 @@ def make_plan(
             _check(step, job)
         words = [word for step in steps for each in step.commands.values() for word in each.words]
     if not steps:
-        raise JobError(
-            tr("{job} has no mapper, reducer or steps(). Check the spelling.", job=file.class_name)
+        raise JobError.tr(
+            "{job} has no mapper, reducer or steps(). Check the spelling.", job=file.class_name
         )
     side_files.fetch(download)  # once the job is unloaded: this may start a cluster
     clean_scripts(program.side_files, words)
@@ -158,12 +158,10 @@ def make_plan(
 def _check(step: Step, job: Any) -> None:
     check_classes(step.conf, step.program.java)
     if is_by_first_item(step.conf) and isinstance(job.internal_protocol(), PickleProtocol):
-        raise JobError(
-            tr(
-                "by_first_item can't find the first item of a pickled key ({step}). Let the keys "
-                "travel as JSON: remove INTERNAL_PROTOCOL.",
-                step=step,
-            )
+        raise JobError.tr(
+            "by_first_item can't find the first item of a pickled key ({step}). Let the keys "
+            "travel as JSON: remove INTERNAL_PROTOCOL.",
+            step=step,
         )
 
 

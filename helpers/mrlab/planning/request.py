@@ -13,7 +13,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from mrlab.errors import InputError
-from mrlab.messages import deferred, tr
+from mrlab.messages import deferred
 
 if TYPE_CHECKING:
     from mrlab.inputs import InputFile
@@ -67,10 +67,10 @@ class Request:
     def __post_init__(self) -> None:
         if isinstance(self.args, str):
             words = self.args.split()
-            raise InputError(tr("args is a list of words, such as {words}.", words=words))
+            raise InputError.tr("args is a list of words, such as {words}.", words=words)
         if self.engine not in ("sim", "hadoop"):
-            raise InputError(
-                tr('The engine is "sim" or "hadoop", not {engine!r}.', engine=self.engine)
+            raise InputError.tr(
+                'The engine is "sim" or "hadoop", not {engine!r}.', engine=self.engine
             )
         object.__setattr__(self, "args", [str(arg) for arg in self.args])
 

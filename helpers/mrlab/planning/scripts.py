@@ -16,7 +16,6 @@ from mrjob.step import MRStep
 
 from mrlab.errors import InputError
 from mrlab.host.punctuation import check_punctuation
-from mrlab.messages import tr
 from mrlab.planning.jobfile import JobFile, modules_beside, stand_in
 from mrlab.planning.sidefiles import is_remote, path_and_name
 
@@ -85,42 +84,36 @@ def scripts_job(
 def split_words(phase: str, command: object) -> list[str]:
     """A command's words, cut as Hadoop cuts them."""
     if not isinstance(command, str) or not command.strip(" '\""):
-        raise InputError(
-            tr(
-                'The {phase} is a command, such as "python3 {phase}.py" or "cat", not {command!r}.',
-                phase=phase,
-                command=command,
-            )
+        raise InputError.tr(
+            'The {phase} is a command, such as "python3 {phase}.py" or "cat", not {command!r}.',
+            phase=phase,
+            command=command,
         )
     found = WORD.findall(command)
     if signs := [bare for *_, bare in found if bare in SHELL_SIGNS]:
-        raise InputError(
-            tr(
-                "Hadoop runs the {phase} with no shell, so {sign} would be only one more "
-                "argument. For a shell, write: sh -c 'first | second'. If it is an argument, put "
-                "it in quotes: '{sign}'",
-                phase=phase,
-                sign=signs[0],
-            )
+        raise InputError.tr(
+            "Hadoop runs the {phase} with no shell, so {sign} would be only one more "
+            "argument. For a shell, write: sh -c 'first | second'. If it is an argument, put "
+            "it in quotes: '{sign}'",
+            phase=phase,
+            sign=signs[0],
         )
     return [word for word in map("".join, found) if word]
 
 
 def _as_text(argument: str, settings: Mapping[str, Any]) -> dict[str, str]:
     if not isinstance(settings, Mapping):
-        raise InputError(
-            tr(
-                "{argument} is a dict of names and values, not {settings!r}.",
-                argument=argument,
-                settings=settings,
-            )
+        raise InputError.tr(
+            "{argument} is a dict of names and values, not {settings!r}.",
+            argument=argument,
+            settings=settings,
         )
     return {str(name): text for name, text in combine_jobconfs(settings).items()}
 
 
 def _absolute(paths: Paths) -> list[str]:
     if isinstance(paths, Mapping):
-        raise InputError(tr('Here files are a list, such as ["stop.txt", "data/a.txt#names.txt"].'))
+        raise InputError.tr('Here files are a list, such as ["stop.txt", "data/a.txt#names.txt"].')
     several = [paths] if isinstance(paths, str | os.PathLike) else paths
     return [str(p if is_remote(p) else Path(p).expanduser().absolute()) for p in several]
 
@@ -198,13 +191,11 @@ def _check_typing(*paths: Path) -> None:
 
 def _check_same_file(path: Path, other: Path) -> None:
     if path != other and not (other.exists() and filecmp.cmp(path, other, shallow=False)):
-        raise InputError(
-            tr(
-                "{first} and {second} would both be {name} in a task's folder. Send their "
-                "folders with files=, and the paths in the commands stay as they are. Or rename "
-                "one of them.",
-                first=other,
-                second=path,
-                name=path.name,
-            )
+        raise InputError.tr(
+            "{first} and {second} would both be {name} in a task's folder. Send their "
+            "folders with files=, and the paths in the commands stay as they are. Or rename "
+            "one of them.",
+            first=other,
+            second=path,
+            name=path.name,
         )

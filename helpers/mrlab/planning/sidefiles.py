@@ -10,7 +10,6 @@ from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
 from mrlab.errors import InputError
-from mrlab.messages import tr
 
 SideFile = str | os.PathLike[str] | bytes
 Download = Callable[[str, Path], object]  # copies an hdfs:// file or folder to a new local path
@@ -67,24 +66,22 @@ class SideFiles:
                 else:
                     shutil.unpack_archive(path, folder, "tar", filter="data")
             except (OSError, tarfile.TarError) as error:
-                raise InputError(
-                    tr("Can't unpack the archive {path}: {error}", path=path, error=error)
+                raise InputError.tr(
+                    "Can't unpack the archive {path}: {error}", path=path, error=error
                 ) from None
             self._put(name, folder)
 
     def _put(self, name: str, source: SideFile) -> None:
         if not PurePath(name).name or PurePath(name).anchor or ".." in PurePath(name).parts:
-            raise InputError(
-                tr("{name!r} can't name a side file: use a name such as 'stop.txt'.", name=name)
+            raise InputError.tr(
+                "{name!r} can't name a side file: use a name such as 'stop.txt'.", name=name
             )
         if is_remote(source):
             self.remote[name] = str(source)
             return
         for inner_name, data in _contents(name, source).items():
             if self.files.setdefault(inner_name, data) != data:
-                raise InputError(
-                    tr("Two different side files are named {name!r}.", name=inner_name)
-                )
+                raise InputError.tr("Two different side files are named {name!r}.", name=inner_name)
 
 
 def clean_scripts(files: dict[str, bytes], words: list[str]) -> None:
@@ -117,6 +114,6 @@ def _contents(name: str, source: SideFile) -> dict[str, bytes]:
         files = [f for f in path.rglob("*") if f.is_file() and f.parent.name != "__pycache__"]
         return {f"{name}/{f.relative_to(path).as_posix()}": f.read_bytes() for f in sorted(files)}
     except OSError as error:
-        raise InputError(
-            tr("Can't read the side file {path}: {reason}.", path=path, reason=error.strerror)
+        raise InputError.tr(
+            "Can't read the side file {path}: {reason}.", path=path, reason=error.strerror
         ) from None

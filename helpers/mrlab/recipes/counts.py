@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from mrlab.errors import InputError
 from mrlab.inputs import Text, rewritten
-from mrlab.messages import deferred, tr
+from mrlab.messages import deferred
 from mrlab.recipes.headers import WORD_AND_COUNT
 from mrlab.recipes.rows import InputRow, LineMessages, is_result, read_rows, tidied
 
@@ -47,13 +47,11 @@ def _with_plain_counts(file: Text) -> Text:
 def _refuse_total(file: Text, row: InputRow) -> None:
     """Refuse a row whose count is the sum of the others, if it is named like a total."""
     if row.first.lower().rstrip(":： ") in TOTAL_NAMES and not is_result(file):
-        raise InputError(
-            tr(
-                "{place}: {word!r} looks like a total of other rows. If it is, delete it. If it "
-                "is a word, make it the second row of counts.",
-                place=row.place,
-                word=row.first,
-            )
+        raise InputError.tr(
+            "{place}: {word!r} looks like a total of other rows. If it is, delete it. If it "
+            "is a word, make it the second row of counts.",
+            place=row.place,
+            word=row.first,
         )
 
 
@@ -75,23 +73,19 @@ def _decimal(text: str) -> Decimal:
 def _spreadsheet_count(row: InputRow) -> int:
     """A count as a spreadsheet may write it, such as 12.0, 12,0 or 1.2E+01."""
     if GROUPED_NUMBER.fullmatch(row.rest):
-        raise InputError(
-            tr(
-                "{place}: the count {count!r} has a mark that may separate thousands or decimals. "
-                "Write it in digits alone.",
-                place=row.place,
-                count=row.rest[:60],
-            )
+        raise InputError.tr(
+            "{place}: the count {count!r} has a mark that may separate thousands or decimals. "
+            "Write it in digits alone.",
+            place=row.place,
+            count=row.rest[:60],
         )
     if SPREADSHEET_NUMBER.fullmatch(row.rest):
         number = _decimal(row.rest)
         if number == int(number):
             return int(number)
-    raise InputError(
-        tr(
-            "{place}: the count {count!r} is not a whole number. Write it in digits alone, with "
-            "no quotes. If this line is a header or a note, delete it.",
-            place=row.place,
-            count=row.rest[:60],
-        )
+    raise InputError.tr(
+        "{place}: the count {count!r} is not a whole number. Write it in digits alone, with "
+        "no quotes. If this line is a header or a note, delete it.",
+        place=row.place,
+        count=row.rest[:60],
     )

@@ -71,13 +71,11 @@ def check_documents(texts: Sequence[Text]) -> list[Text]:
 def _repeated_id(row: InputRow, files: list[Text]) -> InputError:
     rows = (each for file in files for _, each in split_lines(file))
     earlier = next(each for each in rows if each.first == row.first)
-    return InputError(
-        tr(
-            "{place}: the id {id!r} is already used at {earlier}.",
-            place=row.place,
-            id=row.first,
-            earlier=earlier.place,
-        )
+    return InputError.tr(
+        "{place}: the id {id!r} is already used at {earlier}.",
+        place=row.place,
+        id=row.first,
+        earlier=earlier.place,
     )
 
 
@@ -85,12 +83,10 @@ def _check_file(file: Text, survey: Survey) -> None:
     if not is_result(file):
         _check_notes(survey)
     if not file.header_lines and (doubt := next(_doubts(file, survey), None)):
-        raise InputError(
-            tr(
-                "{problem} If the lines are right as they are, add the header id<TAB>text as the "
-                "first line.",
-                problem=doubt,
-            )
+        raise InputError.tr(
+            "{problem} If the lines are right as they are, add the header id<TAB>text as the "
+            "first line.",
+            problem=doubt,
         )
     if survey.empty:
         warn(
@@ -111,13 +107,11 @@ def _check_notes(survey: Survey) -> None:
     for shape, row in survey.empty.items():
         is_on_top = row is survey.first and not DIGIT.search(row.first)
         if survey.filled and (is_on_top or shape not in survey.filled):
-            raise InputError(
-                tr(
-                    "{place}: {id!r} has no text, and looks like a title or a note. If it is, "
-                    "delete it. If it is an empty document, give it the text -",
-                    place=row.place,
-                    id=row.first[:60],
-                )
+            raise InputError.tr(
+                "{place}: {id!r} has no text, and looks like a title or a note. If it is, "
+                "delete it. If it is an empty document, give it the text -",
+                place=row.place,
+                id=row.first[:60],
             )
 
 

@@ -29,12 +29,12 @@ def checked_options(program: Program) -> dict[str, Any]:
             parse(getattr(module, file.class_name), program.args).options
         )
     if options.get("top", 0) < 0:
-        raise InputError(tr("--top can't be negative, but is {top}.", top=options["top"]))
+        raise InputError.tr("--top can't be negative, but is {top}.", top=options["top"])
     if options.get("user_dict") and options["language"] != "zh":
-        raise InputError(tr("--user-dict is for Chinese: add --language zh."))
+        raise InputError.tr("--user-dict is for Chinese: add --language zh.")
     for name in filter(None, [options.get("stopwords"), options.get("user_dict")]):
         if name not in program.side_files:
-            raise InputError(tr("{name} is a folder. A word list is one file.", name=name))
+            raise InputError.tr("{name} is a folder. A word list is one file.", name=name)
         try:
             word_list_text(program.side_files[name], name)
         except UnicodeError as error:
@@ -80,22 +80,18 @@ def review_language(language: str, inputs: Sequence[Input]) -> None:
         with file.open() as lines:
             start = lines.read(SAMPLE).decode(errors="ignore")
         if _has_much(UNSPACED, start):
-            raise InputError(
-                tr(
-                    "{name} is in a language that has no spaces between words, and mrlab can't "
-                    'find its words. Put spaces between them, and use args=["--language", '
-                    '"spaces"].',
-                    name=file.name,
-                )
+            raise InputError.tr(
+                "{name} is in a language that has no spaces between words, and mrlab can't "
+                'find its words. Put spaces between them, and use args=["--language", '
+                '"spaces"].',
+                name=file.name,
             )
         if language == "en" and _has_much(CHINESE, start):
-            raise InputError(
-                tr(
-                    "{name} looks Chinese, and the language en would take whole phrases for "
-                    'words. Use args=["--language", "zh"]. To cut only at spaces and marks, use '
-                    'args=["--language", "spaces"].',
-                    name=file.name,
-                )
+            raise InputError.tr(
+                "{name} looks Chinese, and the language en would take whole phrases for "
+                'words. Use args=["--language", "zh"]. To cut only at spaces and marks, use '
+                'args=["--language", "spaces"].',
+                name=file.name,
             )
 
 

@@ -91,7 +91,7 @@ def read_rows(file: Text, messages: LineMessages) -> Iterator[InputRow]:
             skipped += 1
         else:
             message = messages.no_first if "\t" in line else messages.no_tab
-            raise InputError(tr(message, place=row.place, line=row.first[:60]))
+            raise InputError.tr(message, place=row.place, line=row.first[:60])
     if skipped > 0:
         warn(
             plural(

@@ -74,15 +74,13 @@ def _records(path: Path, lines: list[str], separator: str) -> Iterator[list[str]
         if reader.line_num > start + 1:
             _check_quotes(path, start + 1, span, separator)
             if width > 1 and _look_like_rows(span[1:], separator):
-                raise InputError(
-                    tr(
-                        "{path}, line {line}: a quote opens a cell that goes on to line "
-                        "{last_line}. If these lines are separate rows, delete that quote. If "
-                        "they are one cell, join them into one line, or save the table as .xlsx.",
-                        path=path,
-                        line=start + 1,
-                        last_line=reader.line_num,
-                    )
+                raise InputError.tr(
+                    "{path}, line {line}: a quote opens a cell that goes on to line "
+                    "{last_line}. If these lines are separate rows, delete that quote. If "
+                    "they are one cell, join them into one line, or save the table as .xlsx.",
+                    path=path,
+                    line=start + 1,
+                    last_line=reader.line_num,
                 )
         if span:
             yield row
@@ -95,14 +93,12 @@ def _check_quotes(path: Path, number: int, lines: list[str], separator: str) -> 
     try:
         list(csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
-        raise InputError(
-            tr(
-                '{path}, line {number}: a cell starts with a quote (") but does not end with one. '
-                "Delete that quote, or put the whole cell in quotes and write each quote inside "
-                "it twice.",
-                path=path,
-                number=number,
-            )
+        raise InputError.tr(
+            '{path}, line {number}: a cell starts with a quote (") but does not end with one. '
+            "Delete that quote, or put the whole cell in quotes and write each quote inside "
+            "it twice.",
+            path=path,
+            number=number,
         ) from None
 
 
@@ -127,24 +123,20 @@ def _xlsx(path: Path, data: bytes) -> Rows:
             io.BytesIO(data), None, header=None, dtype=str, na_filter=False, engine="openpyxl"
         )
     except DAMAGE:
-        raise InputError(
-            tr(
-                "Can't read {path} as a workbook. It may be damaged, have a password, or be "
-                "another kind of file. Open it in a spreadsheet program, and save it as .xlsx or "
-                ".csv.",
-                path=path,
-            )
+        raise InputError.tr(
+            "Can't read {path} as a workbook. It may be damaged, have a password, or be "
+            "another kind of file. Open it in a spreadsheet program, and save it as .xlsx or "
+            ".csv.",
+            path=path,
         ) from None
     tables = {name: sheet.to_numpy().tolist() for name, sheet in sheets.items() if not sheet.empty}
     rows = _chosen_sheet(path, tables) if tables else []
     for number, row in enumerate(rows, 1):
         if not all(isinstance(cell, str) for cell in row):
-            raise InputError(
-                tr(
-                    "{path}, line {number}: a cell holds an error, such as #NAME?.",
-                    path=path,
-                    number=number,
-                )
+            raise InputError.tr(
+                "{path}, line {number}: a cell holds an error, such as #NAME?.",
+                path=path,
+                number=number,
             )
     return [[_unescaped(cell) for cell in row] for row in rows]
 
@@ -155,13 +147,11 @@ def _chosen_sheet(path: Path, tables: dict[str, Rows]) -> Rows:
     others = [other for other in tables if other != name]
     # A table may go on in another sheet, with no header.
     if rivals := rivals or [o for o in others if _width(tables[o]) == _width(tables[name])]:
-        raise InputError(
-            tr(
-                "{path}: any of the sheets {names} may hold the table. Save each sheet to read "
-                "as a .csv file, and name those files.",
-                path=path,
-                names=[name, *rivals],
-            )
+        raise InputError.tr(
+            "{path}: any of the sheets {names} may hold the table. Save each sheet to read "
+            "as a .csv file, and name those files.",
+            path=path,
+            names=[name, *rivals],
         )
     if others:
         warn(

@@ -70,7 +70,7 @@ def _no_header(sheet: Sheet, layout: Layout | None) -> InputError:
             "and text, or word and count. If it is the header, give the columns those names."
         )
     place = tr("{file}, line {line}", file=sheet.path, line=sheet.header_line)
-    return InputError(tr(message, place=place, names=[name[:60] for name in sheet.names]))
+    return InputError.tr(message, place=place, names=[name[:60] for name in sheet.names])
 
 
 def _check_notes(path: Path, rows: Rows, header: int) -> None:
@@ -78,13 +78,11 @@ def _check_notes(path: Path, rows: Rows, header: int) -> None:
     above = rows[header - 1] if header else []
     below = next(filter(any, rows[header + 1 :]), above)
     if sum(map(bool, above)) > 1 and numbers(above) == numbers(below):
-        raise InputError(
-            tr(
-                "{path}, line {line} is the header, but the row above it looks like data. Move "
-                "the header to the top. If that row is a note, leave an empty row below it.",
-                path=path,
-                line=header + 1,
-            )
+        raise InputError.tr(
+            "{path}, line {line} is the header, but the row above it looks like data. Move "
+            "the header to the top. If that row is a note, leave an empty row below it.",
+            path=path,
+            line=header + 1,
         )
     if any(sum(map(bool, row)) > 1 for row in rows[:header]):  # more than a title
         warn(
@@ -111,13 +109,11 @@ def _fitted(row: list[str], width: int, path: Path, line: int) -> list[str]:
     if width == 1:  # a table of one column has no separator, so its commas are text
         return [", ".join(row)]
     if any(row[width:]):
-        raise InputError(
-            tr(
-                "{path}, line {line} has more cells than the header. If a cell holds the mark "
-                "that separates cells, such as a comma, put that cell in double quotes.",
-                path=path,
-                line=line,
-            )
+        raise InputError.tr(
+            "{path}, line {line} has more cells than the header. If a cell holds the mark "
+            "that separates cells, such as a comma, put that cell in double quotes.",
+            path=path,
+            line=line,
         )
     return row[:width]
 

@@ -78,11 +78,9 @@ class Result(StepResult):
         from mrlab.trace.views.trace import Trace
 
         if self._finished.is_java:
-            raise InputError(
-                tr(
-                    "A Java job has no trace: a trace is made by the simulator, and Java needs "
-                    "Hadoop. `.counters` has the number of records at each stage."
-                )
+            raise InputError.tr(
+                "A Java job has no trace: a trace is made by the simulator, and Java needs "
+                "Hadoop. `.counters` has the number of records at each stage."
             )
         return Trace(self._job)
 
@@ -119,20 +117,18 @@ def finished(result: Result) -> FinishedJob:
 
 def check_output_folder(folder: str | os.PathLike[str]) -> Path:
     if is_hdfs(folder):
-        raise InputError(
-            tr(
-                "A result is saved on this machine. For {folder}, run the job with "
-                'engine="hadoop" and output={folder!r}.',
-                folder=folder,
-            )
+        raise InputError.tr(
+            "A result is saved on this machine. For {folder}, run the job with "
+            'engine="hadoop" and output={folder!r}.',
+            folder=folder,
         )
     path = Path(folder).expanduser()
     if os.path.lexists(path):
-        raise InputError(
-            tr("{path} already exists. Name a new output folder, or delete that one.", path=path)
+        raise InputError.tr(
+            "{path} already exists. Name a new output folder, or delete that one.", path=path
         )
     if file := next(filter(os.path.isfile, path.parents), None):
-        raise InputError(
-            tr("Can't write the folder {path}, because {file} is a file.", path=path, file=file)
+        raise InputError.tr(
+            "Can't write the folder {path}, because {file} is a file.", path=path, file=file
         )
     return path

@@ -87,13 +87,11 @@ class FinishedStep:
             if not SEQUENCE_FILE.match(data):
                 lines = io.BytesIO(data)
                 return [self.step.read_output(line.removesuffix(b"\n")) for line in lines]
-        raise JobError(
-            tr(
-                "{part} of {step} is not text in UTF-8, so it has no rows to show or compare. It "
-                "may be compressed, or a SequenceFile. `.parts` has the bytes.",
-                part=part,
-                step=self.step,
-            )
+        raise JobError.tr(
+            "{part} of {step} is not text in UTF-8, so it has no rows to show or compare. It "
+            "may be compressed, or a SequenceFile. `.parts` has the bytes.",
+            part=part,
+            step=self.step,
         )
 
     @contextmanager
@@ -110,14 +108,12 @@ class FinishedStep:
         try:
             return self.step.read_output(line)
         except Exception as error:
-            raise JobError(
-                tr(
-                    "{part} of {step} holds {line}, which the job's protocol can't read. On "
-                    "Hadoop, all that a task prints is output. `.parts` has the bytes.",
-                    part=part,
-                    step=self.step,
-                    line=excerpt(line.decode(errors="replace")),
-                )
+            raise JobError.tr(
+                "{part} of {step} holds {line}, which the job's protocol can't read. On "
+                "Hadoop, all that a task prints is output. `.parts` has the bytes.",
+                part=part,
+                step=self.step,
+                line=excerpt(line.decode(errors="replace")),
             ) from error
 
     def as_inputs(self) -> list[Text]:

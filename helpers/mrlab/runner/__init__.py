@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mrlab.errors import InputError
-from mrlab.messages import tr
 from mrlab.planning.java import plan_java
 from mrlab.planning.javafile import JavaFile, names_java, read_java
 from mrlab.planning.jobfile import JobFile, locate
@@ -63,12 +62,10 @@ def find_job(job: Any) -> JobFile:
     if recipe := find_recipe(job):
         return locate(recipe.job)
     if isinstance(job, str | os.PathLike) and not Path(job).expanduser().is_file():
-        raise InputError(
-            tr(
-                "{job!r} is neither a file nor one of {recipes}.",
-                job=str(job),
-                recipes=", ".join(RECIPES),
-            )
+        raise InputError.tr(
+            "{job!r} is neither a file nor one of {recipes}.",
+            job=str(job),
+            recipes=", ".join(RECIPES),
         )
     return read_java(Path(job).expanduser()) if names_java(job) else locate(job)
 

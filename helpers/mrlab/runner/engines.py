@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from mrlab import simulator
 from mrlab.errors import InputError
 from mrlab.inputs import Input, InputFile, is_hdfs
-from mrlab.messages import tr
 from mrlab.planning.plan import Step
 from mrlab.planning.request import Request
 from mrlab.result.finished import FinishedJob
@@ -25,12 +24,10 @@ def opened(request: Request) -> Iterator[Workspace | None]:
     """A folder on the cluster, or None for the simulator."""
     output = request.output
     if output is not None and not is_hdfs(output):
-        raise InputError(
-            tr(
-                "output is a folder in HDFS, such as 'hdfs:///counts', and {output!r} is not. For "
-                "a folder on this machine, use the result's .save(folder).",
-                output=output,
-            )
+        raise InputError.tr(
+            "output is a folder in HDFS, such as 'hdfs:///counts', and {output!r} is not. For "
+            "a folder on this machine, use the result's .save(folder).",
+            output=output,
         )
     if request.engine == "hadoop":
         from mrlab.hadoop.workspace import workspace
@@ -38,7 +35,7 @@ def opened(request: Request) -> Iterator[Workspace | None]:
         with workspace(output) as space:
             yield space
     elif output:
-        raise InputError(tr('The simulator can\'t write to hdfs://. Use engine="hadoop".'))
+        raise InputError.tr('The simulator can\'t write to hdfs://. Use engine="hadoop".')
     else:
         yield None
 
@@ -46,7 +43,7 @@ def opened(request: Request) -> Iterator[Workspace | None]:
 def download(space: Workspace | None, uri: str, copy: Path) -> None:
     """Copy a side file from HDFS."""
     if not space:
-        raise InputError(tr('The simulator can\'t read hdfs:// side files. Use engine="hadoop".'))
+        raise InputError.tr('The simulator can\'t read hdfs:// side files. Use engine="hadoop".')
     from mrlab.hadoop.targets.base import literal
 
     space.target.call("hadoop", "fs", "-get", literal(uri), copy.as_uri())
@@ -59,5 +56,5 @@ def run_steps(space: Workspace | None, steps: list[Step], inputs: Sequence[Input
         return submit.run_steps(space, steps, inputs, with_split_points)
     files = [each for each in inputs if isinstance(each, InputFile)]
     if len(files) < len(inputs):
-        raise InputError(tr('The simulator can\'t read hdfs:// inputs. Use engine="hadoop".'))
+        raise InputError.tr('The simulator can\'t read hdfs:// inputs. Use engine="hadoop".')
     return simulator.run_steps(steps, files)

@@ -23,7 +23,6 @@ from mrlab.inputs import (
 )
 from mrlab.inputs.compression import unpacked_size
 from mrlab.inputs.folders import find_files
-from mrlab.messages import tr
 from mrlab.planning.plan import Step
 from mrlab.recipes import Recipe
 from mrlab.recipes.sheets import is_table
@@ -57,7 +56,7 @@ def gather(
     read_result = recipe.read_result if recipe else FinishedStep.as_inputs
     found = list(_find(inputs, read_result, first.conf if first else {}))
     if not found:
-        raise InputError(tr("There is no input: name at least one file or folder."))
+        raise InputError.tr("There is no input: name at least one file or folder.")
     if reading is Reading.LIMITED:
         check_size(each for each in found if not isinstance(each, HdfsInput))
     if first and first.reads_whole_files:
@@ -90,7 +89,7 @@ def _streamed(
 
 def _whole(found: Path | Input) -> InputFile:
     if isinstance(found, HdfsInput):
-        raise InputError(tr("mapper_raw takes local files, and {uri} is not one.", uri=found.uri))
+        raise InputError.tr("mapper_raw takes local files, and {uri} is not one.", uri=found.uri)
     return for_mapper_raw(found if isinstance(found, Path) else in_memory(found))
 
 
@@ -107,12 +106,10 @@ def _find(inputs: Any, read_result: ReadResult, conf: Mapping[str, Any]) -> Iter
         for each in inputs:
             yield from _find(each, read_result, conf)
     else:
-        raise InputError(
-            tr(
-                "An input is a path, a list of paths or an earlier result, not a {kind}. "
-                "mrlab.lines(...) makes one from strings or a DataFrame.",
-                kind=type(inputs).__name__,
-            )
+        raise InputError.tr(
+            "An input is a path, a list of paths or an earlier result, not a {kind}. "
+            "mrlab.lines(...) makes one from strings or a DataFrame.",
+            kind=type(inputs).__name__,
         )
 
 

@@ -86,26 +86,22 @@ def _check(until: Until, rounds: int, side_file: str | None, request: Request) -
     if until is not None:
         check_test("until", until)
     if not hasattr(rounds, "__index__") or rounds < 1:
-        raise InputError(tr("rounds is a whole number from 1 up, not {rounds!r}.", rounds=rounds))
+        raise InputError.tr("rounds is a whole number from 1 up, not {rounds!r}.", rounds=rounds)
     if side_file is not None and side_file not in list(side_files(request.files)):
-        raise InputError(
-            tr(
-                "side_file is one of the names in files, and {side_file!r} is not. Give the first "
-                'round\'s file there, as in side_file="centres.txt", files={{"centres.txt": '
-                "mrlab.lines(...)}}.",
-                side_file=side_file,
-            )
+        raise InputError.tr(
+            "side_file is one of the names in files, and {side_file!r} is not. Give the first "
+            'round\'s file there, as in side_file="centres.txt", files={{"centres.txt": '
+            "mrlab.lines(...)}}.",
+            side_file=side_file,
         )
 
 
 def _not_converged() -> InputError:
-    return InputError(
-        tr(
-            "The iteration has not converged in {rounds} rounds, which is the default limit. "
-            "Allow more, as in rounds=100. To take the result of round {rounds} as it is, give "
-            "rounds={rounds}.",
-            rounds=ROUNDS,
-        )
+    return InputError.tr(
+        "The iteration has not converged in {rounds} rounds, which is the default limit. "
+        "Allow more, as in rounds=100. To take the result of round {rounds} as it is, give "
+        "rounds={rounds}.",
+        rounds=ROUNDS,
     )
 
 
@@ -138,15 +134,13 @@ def _is_met(until: Until, done: list[FinishedJob]) -> bool:
         return len(done) > 1 and _verdict(until(uncached(done[-2]), uncached(done[-1])))
     if len(done) == 1 and tuple(until) not in counter_names(done[0]):
         call = f"self.increment_counter({until[0]!r}, {until[1]!r}, 0)"
-        raise InputError(
-            tr(
-                "The first round did not report the counter {counter}. The job reported "
-                "{reported}. Check its spelling, and the input. If round 1 may have nothing to "
-                "count, call {call} in mapper_init.",
-                counter=tuple(until),
-                reported=own_counters(done[0]),
-                call=call,
-            )
+        raise InputError.tr(
+            "The first round did not report the counter {counter}. The job reported "
+            "{reported}. Check its spelling, and the input. If round 1 may have nothing to "
+            "count, call {call} in mapper_init.",
+            counter=tuple(until),
+            reported=own_counters(done[0]),
+            call=call,
         )
     return count(done[-1], until) == 0
 
@@ -156,11 +150,9 @@ def _verdict(answer: Any) -> bool:
     import numpy as np
 
     if not isinstance(answer, bool | np.bool):
-        raise InputError(
-            tr(
-                "The function until returns True to stop or False to go on, not {answer!r:.60}.",
-                answer=answer,
-            )
+        raise InputError.tr(
+            "The function until returns True to stop or False to go on, not {answer!r:.60}.",
+            answer=answer,
         )
     return bool(answer)
 

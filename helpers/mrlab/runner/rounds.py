@@ -71,12 +71,10 @@ def check_test(name: str, test: Any) -> None:
     try:
         inspect.signature(test).bind("before", "after")
     except (TypeError, ValueError):
-        raise InputError(
-            tr(
-                '{name} is a counter, such as ("graph", "changed"), or a function that takes the '
-                "results of two rounds: (before, after).",
-                name=name,
-            )
+        raise InputError.tr(
+            '{name} is a counter, such as ("graph", "changed"), or a function that takes the '
+            "results of two rounds: (before, after).",
+            name=name,
         ) from None
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from mrjob.protocol import StandardJSONProtocol
 
 from mrlab.errors import InputError, JobError
-from mrlab.messages import tr
 from mrlab.simulator.partition import hash_partitioner, partition
 from mrlab.simulator.sort import byte_comparator, sort
 from mrlab.simulator.streaming import Codec, Pair, group
@@ -27,8 +26,8 @@ def shuffle(pairs: Iterable[Pair], *, reducers: int | None = None) -> list[Any]:
     Returns a list of (key, values). Given `reducers`, it returns one such list for each.
     """
     if reducers is not None and reducers < 1:
-        raise InputError(
-            tr("There must be at least one reducer, not {reducers}.", reducers=reducers)
+        raise InputError.tr(
+            "There must be at least one reducer, not {reducers}.", reducers=reducers
         )
     protocol = StandardJSONProtocol()
     codec = Codec(protocol.read, protocol.write)
@@ -58,22 +57,18 @@ def _decode(codec: Codec, encoded: tuple[bytes, list[bytes]]) -> Group:
 
 def _yielded(output: Any) -> Any:
     if isinstance(output, tuple) and not all(isinstance(each, tuple | list) for each in output):
-        raise JobError(
-            tr(
-                "The function returned {output!r}. Write `yield key, value`, not `return`.",
-                output=output,
-            )
+        raise JobError.tr(
+            "The function returned {output!r}. Write `yield key, value`, not `return`.",
+            output=output,
         )
     return output or ()
 
 
 def _check_pair(pair: Any, phase: str) -> Pair:
     if not (isinstance(pair, tuple | list) and len(pair) == 2):
-        raise JobError(
-            tr(
-                "The {phase} gave {pair!r}. It must yield pairs: `yield key, value`.",
-                phase=phase,
-                pair=pair,
-            )
+        raise JobError.tr(
+            "The {phase} gave {pair!r}. It must yield pairs: `yield key, value`.",
+            phase=phase,
+            pair=pair,
         )
     return pair[0], pair[1]

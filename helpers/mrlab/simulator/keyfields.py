@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from mrlab.errors import InputError
-from mrlab.messages import tr
 
 POSITION = r"([1-9]\d*)(?:\.(\d+))?([nr]*)"
 SPEC = re.compile(rf"-k{POSITION}(?:,{POSITION})?")
@@ -51,7 +50,7 @@ def parse_key_fields(options: str) -> list[KeyField]:
 def _parse(word: str, shared_flags: str) -> KeyField:
     match = SPEC.fullmatch(word)
     if not match or int(match[2] or 1) == 0:
-        raise InputError(tr("{word!r} is not a key field such as -k2,2 or -k1.1,1.3nr.", word=word))
+        raise InputError.tr("{word!r} is not a key field such as -k2,2 or -k1.1,1.3nr.", word=word)
     field, char, flags, last_field, last_char, more_flags = match.groups("")
     return KeyField(
         int(field),

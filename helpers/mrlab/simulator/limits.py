@@ -20,29 +20,25 @@ def check_size(files: Iterable[Path | Text]) -> None:
     for file in files:
         room -= unpacked_size(file, room) if isinstance(file, Path) else file.size
         if room < 0:
-            raise InputError(
-                tr(
-                    "With {file}, the input comes to more than {limit} MB unpacked, which is the "
-                    "simulator's limit. {use_hadoop} There, a file may be larger than memory.",
-                    file=file if isinstance(file, Path) else file.name,
-                    limit=LARGEST_INPUT // MB,
-                    use_hadoop=tr(USE_HADOOP),
-                )
+            raise InputError.tr(
+                "With {file}, the input comes to more than {limit} MB unpacked, which is the "
+                "simulator's limit. {use_hadoop} There, a file may be larger than memory.",
+                file=file if isinstance(file, Path) else file.name,
+                limit=LARGEST_INPUT // MB,
+                use_hadoop=tr(USE_HADOOP),
             )
 
 
 def check_lines(files: Iterable[InputFile]) -> None:
     for file in files:
         if number := _first_long_line(file.data):
-            raise InputError(
-                tr(
-                    "{file}, line {number} is longer than {limit} MB, which is the simulator's "
-                    "limit. {use_hadoop}",
-                    file=file.name,
-                    number=number,
-                    limit=LONGEST_LINE // MB,
-                    use_hadoop=tr(USE_HADOOP),
-                )
+            raise InputError.tr(
+                "{file}, line {number} is longer than {limit} MB, which is the simulator's "
+                "limit. {use_hadoop}",
+                file=file.name,
+                number=number,
+                limit=LONGEST_LINE // MB,
+                use_hadoop=tr(USE_HADOOP),
             )
 
 

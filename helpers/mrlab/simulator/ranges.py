@@ -11,7 +11,6 @@ from mrlab.errors import InputError, JobError
 from mrlab.host.patching import silence
 from mrlab.host.streams import blocks
 from mrlab.inputs import Input, InputFile, Text, in_memory
-from mrlab.messages import tr
 from mrlab.planning.plan import Step
 from mrlab.simulator.limits import LARGEST_INPUT
 from mrlab.simulator.mapper import map_lines
@@ -28,8 +27,8 @@ def with_split_points(step: Step, inputs: Sequence[Input]) -> Step:
         return step
     files = [each for each in inputs if isinstance(each, Text)]
     if len(files) < len(inputs):
-        raise InputError(
-            tr("The ranges of {step} come from a sample, so its input must be local.", step=step)
+        raise InputError.tr(
+            "The ranges of {step} come from a sample, so its input must be local.", step=step
         )
     try:
         keys = _keys(step, _sample(files, LINES_FOR_A_REDUCER * step.reducers))

@@ -83,7 +83,7 @@ OFFSETS = deferred(
 def refuse(step: Step, sentence: str, name: str = "", advice: str = "") -> NoReturn:
     problem = tr(sentence, name=name, step=step)
     advice = advice or tr('Run it with engine="hadoop".')
-    raise NotModelledError(tr("{problem} {advice}", problem=problem, advice=advice))
+    raise NotModelledError.tr("{problem} {advice}", problem=problem, advice=advice)
 
 
 def check_step(step: Step) -> None:

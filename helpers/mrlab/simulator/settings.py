@@ -57,8 +57,8 @@ def read_settings(step: Step) -> Settings:
 
 def _separator(conf: dict[str, str], name: str) -> bytes:
     if conf.get(name) == "" or {"\n", "\r"} & set(conf.get(name, "")):
-        raise NotModelledError(
-            tr("The simulator does not model {name}={value!r}.", name=name, value=conf[name])
+        raise NotModelledError.tr(
+            "The simulator does not model {name}={value!r}.", name=name, value=conf[name]
         )
     return conf.get(name, "\t").encode()
 

@@ -9,7 +9,6 @@ from operator import itemgetter
 from typing import Any
 
 from mrlab.errors import NotModelledError
-from mrlab.messages import tr
 from mrlab.simulator.keyfields import KeyField
 from mrlab.simulator.streaming import Group, Groups
 from mrlab.task.failure import excerpt
@@ -46,23 +45,19 @@ def key_field_comparator(fields: list[KeyField], separator: bytes) -> Comparator
 def _rank(field: KeyField, key: bytes, separator: bytes) -> Any:
     span = field.span(key, separator)
     if span is None:
-        raise NotModelledError(
-            tr(
-                "KeyFieldBasedComparator sorts by field {field}, which the key {key} lacks, so "
-                "Hadoop's order is undefined. stream.num.map.output.key.fields says how many "
-                "fields belong to the key.",
-                field=field.first_field,
-                key=excerpt(key.decode(errors="replace")),
-            )
+        raise NotModelledError.tr(
+            "KeyFieldBasedComparator sorts by field {field}, which the key {key} lacks, so "
+            "Hadoop's order is undefined. stream.num.map.output.key.fields says how many "
+            "fields belong to the key.",
+            field=field.first_field,
+            key=excerpt(key.decode(errors="replace")),
         )
     if span.stop < span.start:  # Hadoop would compare the negative lengths
-        raise NotModelledError(
-            tr(
-                "A key field of KeyFieldBasedComparator ends before it starts in the key {key}. "
-                "In -kSTART,END both count from the start of the key: the second field alone is "
-                "-k2,2.",
-                key=excerpt(key.decode(errors="replace")),
-            )
+        raise NotModelledError.tr(
+            "A key field of KeyFieldBasedComparator ends before it starts in the key {key}. "
+            "In -kSTART,END both count from the start of the key: the second field alone is "
+            "-k2,2.",
+            key=excerpt(key.decode(errors="replace")),
         )
     text = key[span]
     if "n" in field.flags:
@@ -84,23 +79,19 @@ class _Spelling:
         if isinstance(other, _Spelling) and other.text == self.text:
             return True
         # To Hadoop, 1" is 1.0" and 1.00", but 1.0" is less than 1.00".
-        raise NotModelledError(
-            tr(
-                "KeyFieldBasedComparator's -n was given {text}, and the same number written in "
-                "another way. Hadoop may not take them as equal. Write all numbers in one way.",
-                text=excerpt(self.text.decode()),
-            )
+        raise NotModelledError.tr(
+            "KeyFieldBasedComparator's -n was given {text}, and the same number written in "
+            "another way. Hadoop may not take them as equal. Write all numbers in one way.",
+            text=excerpt(self.text.decode()),
         )
 
 
 def _number(digits: bytes, text: bytes) -> Decimal:
     if not PLAIN_NUMBER.fullmatch(digits):
-        raise NotModelledError(
-            tr(
-                "KeyFieldBasedComparator's -n was given {text}. Hadoop sorts only plain numbers "
-                "such as 12 or -0.5 correctly: no exponent or leading zeros, and no quote, "
-                "bracket, space or plus sign in front.",
-                text=excerpt(text.decode(errors="replace")),
-            )
+        raise NotModelledError.tr(
+            "KeyFieldBasedComparator's -n was given {text}. Hadoop sorts only plain numbers "
+            "such as 12 or -0.5 correctly: no exponent or leading zeros, and no quote, "
+            "bracket, space or plus sign in front.",
+            text=excerpt(text.decode(errors="replace")),
         )
     return Decimal(digits.decode())

@@ -84,8 +84,8 @@ class Running:
         except OSError as error:
             os.close(self.inlet)
             os.close(self.feeder)
-            raise CommandError(
-                tr("It could not be started: {reason}.", reason=error.strerror)
+            raise CommandError.tr(
+                "It could not be started: {reason}.", reason=error.strerror
             ) from None
 
     def communicate(
@@ -156,7 +156,7 @@ class Running:
         if self.problem:
             raise self.problem
         if 0 < self.command.patience < time.monotonic() - self.last_sign:
-            raise CommandError(tr(SILENT, seconds=self.command.patience))
+            raise CommandError.tr(SILENT, seconds=self.command.patience)
 
     def _check_ending(self) -> None:
         command, status = self.command, self.process.returncode
@@ -164,9 +164,9 @@ class Running:
         if status and not excused:
             raise CommandError("\n".join(self._explain(status)))
         if self.ended_early and self.unread == self.given and not status:
-            raise CommandError(tr(READ_NOTHING))
+            raise CommandError.tr(READ_NOTHING)
         if self.ended_early and self.unread > HADOOPS_BUFFER:
-            raise CommandError(tr(ENDED_EARLY))
+            raise CommandError.tr(ENDED_EARLY)
 
     def _explain(self, status: int) -> Iterator[str]:
         yield tr(SIGNAL, signal=-status) if status < 0 else tr(EXIT_STATUS, status=status)
@@ -189,7 +189,7 @@ def _text(chunks: Iterable[bytes]) -> Iterator[bytes]:
         if found := re.search("[\0\udc80-\udcff]", text):
             number = text.count("\n", 0, found.start())
             line = excerpt(text.split("\n")[number].encode(errors="surrogateescape"))
-            raise CommandError(tr(NOT_TEXT, number=lines + number + 1, line=line))
+            raise CommandError.tr(NOT_TEXT, number=lines + number + 1, line=line)
 
     for chunk in chunks:
         check(chunk)

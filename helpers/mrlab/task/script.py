@@ -14,7 +14,7 @@ from typing import Any
 from mrjob.job import MRJob
 
 from mrlab.errors import JobError
-from mrlab.messages import deferred, tr
+from mrlab.messages import deferred
 from mrlab.task.adapter import command_line
 
 MODULE = "mrlab_job"  # its name for pickle and inspect. A notebook has a __main__ of its own
@@ -146,7 +146,7 @@ def _set(**methods: Any) -> None:
 
 
 def _fail(problem: str, **fields: str) -> None:
-    raise JobError(tr(problem, **fields))
+    raise JobError.tr(problem, **fields)
 
 
 def _refuse_to_submit(job: Any = None) -> None:

@@ -9,7 +9,6 @@ from mrlab.errors import InputError
 from mrlab.host.memory import MB
 from mrlab.host.patching import silence
 from mrlab.inputs import Text, in_memory
-from mrlab.messages import tr
 from mrlab.planning.phases import Phase
 from mrlab.result.finished import FinishedStep, part_name
 from mrlab.simulator.limits import LARGEST_INPUT
@@ -24,22 +23,18 @@ def replay(run: FinishedStep, watched: Collection[str] | None = None) -> Recordi
     """Run a step again, and record it. `watched` has the labels of the only keys to record."""
     step, inputs = run.step, [file for file in run.inputs if isinstance(file, Text)]
     if len(inputs) < len(run.inputs):
-        raise InputError(
-            tr(
-                "There is no trace of {step}: it read its input in place on HDFS, and a trace is "
-                "a replay in the simulator. "
-                "Run the job on a local copy of the input, or on a sample.",
-                step=step,
-            )
+        raise InputError.tr(
+            "There is no trace of {step}: it read its input in place on HDFS, and a trace is "
+            "a replay in the simulator. "
+            "Run the job on a local copy of the input, or on a sample.",
+            step=step,
         )
     if sum(file.size for file in inputs) > LARGEST_INPUT and run.job_id:
-        raise InputError(
-            tr(
-                "There is no trace of {step}: a trace is a replay in the simulator, which takes at "
-                "most {megabytes} MB. Run the job on a sample of the input.",
-                step=step,
-                megabytes=LARGEST_INPUT // MB,
-            )
+        raise InputError.tr(
+            "There is no trace of {step}: a trace is a replay in the simulator, which takes at "
+            "most {megabytes} MB. Run the job on a sample of the input.",
+            step=step,
+            megabytes=LARGEST_INPUT // MB,
         )
     with silence():
         recorder = Recorder(step, watched)

@@ -18,7 +18,6 @@ from mrlab.auditing.reruns.shared_state import SharedState
 from mrlab.errors import JobError, MrlabError, NotModelledError
 from mrlab.host.child import Child, NotStartedError, Parent, UnfinishedError, child_process
 from mrlab.inputs import InputFile, in_memory
-from mrlab.messages import tr
 from mrlab.planning.plan import Step
 from mrlab.simulator.pipeline import run_step
 from mrlab.simulator.ranges import with_split_points
@@ -108,8 +107,8 @@ def fresh_processes(rerunner: Rerunner) -> Iterator[Rerun]:
                 child.wait_until_ready()
             yield partial(_rerun_in, children)
     except (NotStartedError, UnfinishedError):
-        raise JobError(
-            tr("The Python process that was rerunning the job ended unexpectedly.")
+        raise JobError.tr(
+            "The Python process that was rerunning the job ended unexpectedly."
         ) from None
 
 

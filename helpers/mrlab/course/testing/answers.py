@@ -92,7 +92,7 @@ class Check:
 
     def try_wrong(self, place: str, entry: Any) -> Iterator[Finding]:
         if not (isinstance(entry, tuple | list) and len(entry) == 2 and entry[1]):
-            raise InputError(tr("A wrong answer is a pair: (answer, a part of the message)."))
+            raise InputError.tr("A wrong answer is a pair: (answer, a part of the message).")
         answer, message = entry
         verdict = self.verdict(answer, self.in_the_lab)
         if verdict.state is not State.INCORRECT or message not in verdict.details:
@@ -109,6 +109,6 @@ class Check:
 def edited(code: str, edits: Mapping[str, str]) -> str:
     for old, new in edits.items():
         if code.count(old) != 1:
-            raise InputError(tr("{old!r} must be in the solution just once.", old=old))
+            raise InputError.tr("{old!r} must be in the solution just once.", old=old)
         code = code.replace(old, new)
     return code

@@ -169,7 +169,7 @@ def _missing_results(checks: Checks, name: str, text: str) -> Iterator[Finding]:
     with chdir(Path(checks["__file__"]).parent):
         results = checks[name]()
     if not (results and isinstance(results, list) and all(isinstance(r, str) for r in results)):
-        raise InputError(tr("It must return a list of texts."))
+        raise InputError.tr("It must return a list of texts.")
     for result in results:
         if result not in text:
             yield Finding(f"checks.py, {name}", tr("No cell shows {result!r}.", result=result))

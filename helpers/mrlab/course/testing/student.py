@@ -58,7 +58,7 @@ class Student:
         cells, self.last_file = self.own_cells, form
         for old, new in changes.items():
             if not any(re.search(old, cell) for cell in cells):
-                raise InputError(tr('No cell under "Your own file" matches {pattern}', pattern=old))
+                raise InputError.tr('No cell under "Your own file" matches {pattern}', pattern=old)
             cells = [re.sub(old, new, cell) for cell in cells]
         with silence() as printed:
             values = [self.run(cell) for cell in cells]

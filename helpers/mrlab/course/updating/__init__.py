@@ -30,14 +30,12 @@ def update_copy(folder: Path, source: Path | None, force: bool) -> tuple[Plan, P
     os.environ.setdefault(VARIABLE, locale)  # speak the copy's language, unless told otherwise
     handout = read_handout(source, locale)
     if handout.edition.locale != locale:
-        raise InputError(
-            tr(
-                "{folder} is in the language {locale}, and the handout is in {other}. Ask for one "
-                "made with --locale {locale}.",
-                folder=folder,
-                locale=locale,
-                other=handout.edition.locale,
-            )
+        raise InputError.tr(
+            "{folder} is in the language {locale}, and the handout is in {other}. Ask for one "
+            "made with --locale {locale}.",
+            folder=folder,
+            locale=locale,
+            other=handout.edition.locale,
         )
     plan = _plan(copy, handout, force)
     if not plan.changes:
@@ -50,13 +48,11 @@ def update_copy(folder: Path, source: Path | None, force: bool) -> tuple[Plan, P
             for change in plan.changes:
                 _apply(change, folder, backup)
     except OSError as error:
-        raise InputError(
-            tr(
-                "Can't update {folder}: {reason}. Nothing is lost. When that is corrected, run "
-                "the same command again.",
-                folder=folder,
-                reason=error,
-            )
+        raise InputError.tr(
+            "Can't update {folder}: {reason}. Nothing is lost. When that is corrected, run "
+            "the same command again.",
+            folder=folder,
+            reason=error,
         ) from None
     return plan, backup if backup.exists() else None
 
@@ -75,8 +71,8 @@ def _locale_of(copy: Copy) -> str:
     if locale := copy.edition.locale if copy.edition else copy.released_locale():
         return locale
     if not labs(copy.folder):
-        raise InputError(
-            tr("{folder} is not a copy of the labs. `mrlab init` makes one.", folder=copy.folder)
+        raise InputError.tr(
+            "{folder} is not a copy of the labs. `mrlab init` makes one.", folder=copy.folder
         )
     return language_of(copy.folder)
 
@@ -84,8 +80,8 @@ def _locale_of(copy: Copy) -> str:
 def _plan(copy: Copy, handout: Handout, force: bool) -> Plan:
     plan = Plan(copy, handout)
     if plan.changes and not force and (doubt := _doubt(plan)):
-        raise InputError(
-            tr("{problem} Nothing was changed. To update all the same, add --force.", problem=doubt)
+        raise InputError.tr(
+            "{problem} Nothing was changed. To update all the same, add --force.", problem=doubt
         )
     return plan
 
@@ -129,8 +125,8 @@ def _apply(change: Change, folder: Path, backup: Path) -> None:
     if change.before is not None:
         _write(backup / change.name, change.before)
     if read_file(path) != change.before:  # JupyterLab saves by itself, every two minutes
-        raise InputError(
-            tr("{path} was saved during the update. Close it, and run the update again.", path=path)
+        raise InputError.tr(
+            "{path} was saved during the update. Close it, and run the update again.", path=path
         )
     if change.after is None:
         path.unlink()

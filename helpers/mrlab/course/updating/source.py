@@ -16,7 +16,6 @@ from mrlab.exercises.catalogue import course_labs
 from mrlab.exercises.record import RECORD, Edition, read_edition, sha256
 from mrlab.host.memory import MB
 from mrlab.language import in_locale
-from mrlab.messages import tr
 
 LARGEST_ZIP = 500 * MB  # unpacked
 LEAVES_FOLDER = re.compile(r"^[/\\]|^[a-zA-Z]:|(^|[/\\])\.\. *([/\\]|$)|\0")
@@ -50,13 +49,11 @@ def _read_folder(folder: Path, source: Path) -> Handout:
     tops = [file.parents[1] for up in ("*/", "*/*/") for file in folder.glob(up + RECORD)]
     top = tops[0] if len(tops) == 1 and not (folder / RECORD).is_file() else folder
     if not (edition := read_edition(top, source)):
-        raise InputError(
-            tr(
-                "{path} is not a handout. That is one folder that `mrlab init` made, with {record} "
-                "in it, or a zip of that folder.",
-                path=source,
-                record=RECORD,
-            )
+        raise InputError.tr(
+            "{path} is not a handout. That is one folder that `mrlab init` made, with {record} "
+            "in it, or a zip of that folder.",
+            path=source,
+            record=RECORD,
         )
     files = {name: _read(name, top, source) for name in edition.files}
     lessons = {}
@@ -85,23 +82,21 @@ def _unzip(path: Path, folder: Path) -> None:
     try:
         with _open_zip(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > LARGEST_ZIP:
-                raise InputError(
-                    tr(
-                        "{path} unpacks to more than {megabytes} MB. If it is your teacher's "
-                        "handout, unpack it and name the folder.",
-                        path=path,
-                        megabytes=LARGEST_ZIP // MB,
-                    )
+                raise InputError.tr(
+                    "{path} unpacks to more than {megabytes} MB. If it is your teacher's "
+                    "handout, unpack it and name the folder.",
+                    path=path,
+                    megabytes=LARGEST_ZIP // MB,
                 )
             for entry in archive.infolist():
                 check_path(entry.filename, path)
                 entry.filename = entry.filename.replace("\\", "/")  # as PowerShell writes them
                 archive.extract(entry, folder)
     except FileNotFoundError:
-        raise InputError(tr("There is no file or folder {path}.", path=path)) from None
+        raise InputError.tr("There is no file or folder {path}.", path=path) from None
     except BAD_ZIP as error:
-        raise InputError(
-            tr("Can't read {path} as a zip: {reason}", path=path, reason=error)
+        raise InputError.tr(
+            "Can't read {path} as a zip: {reason}", path=path, reason=error
         ) from None
 
 
@@ -119,14 +114,12 @@ def check_path(name: str, place: Path) -> None:
 
 
 def _outside(name: str, place: Path) -> InputError:
-    return InputError(tr("{path}: {name!r} leads out of the folder.", path=place, name=name))
+    return InputError.tr("{path}: {name!r} leads out of the folder.", path=place, name=name)
 
 
 def _damaged(path: Path, name: str) -> InputError:
-    return InputError(
-        tr(
-            "{path}: {name} is missing, or has been changed since `mrlab init` made it.",
-            path=path,
-            name=name,
-        )
+    return InputError.tr(
+        "{path}: {name} is missing, or has been changed since `mrlab init` made it.",
+        path=path,
+        name=name,
     )

@@ -36,7 +36,7 @@ def compile_job(target: Target, sources: list[JavaFile], folder: Path) -> Path:
     if errors := _errors(folder / "report.xml", sources):
         raise JobError(_message(sources[0], errors, target.java_level))
     problem = command_error(words[:3], log.read("stdout"), log.read("stderr"))
-    raise HadoopError(tr("Java's compiler could not run. {problem}", problem=problem))
+    raise HadoopError.tr("Java's compiler could not run. {problem}", problem=problem)
 
 
 def _errors(report: Path, sources: list[JavaFile]) -> list[str]:

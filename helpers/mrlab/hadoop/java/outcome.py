@@ -63,12 +63,10 @@ def failure(
         headline = tr("The main of {name} ended with an exit status other than 0.", name=name)
         return JobError("\n".join([headline, tr(ARGUMENTS), *log.printed().splitlines()[-10:]]))
     if any(job.state != "SUCCEEDED" for job in jobs):
-        return JobError(
-            tr(
-                "The main of {name} ended before its job had finished. End it with "
-                "job.waitForCompletion(true), and let it throw its exceptions.",
-                name=name,
-            )
+        return JobError.tr(
+            "The main of {name} ended before its job had finished. End it with "
+            "job.waitForCompletion(true), and let it throw its exceptions.",
+            name=name,
         )
     return None
 

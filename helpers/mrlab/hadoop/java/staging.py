@@ -8,18 +8,15 @@ from pathlib import PurePath
 from mrlab.errors import InputError
 from mrlab.hadoop.uploads import Upload
 from mrlab.inputs import HdfsInput, Input, Text
-from mrlab.messages import tr
 
 CODEC_SUFFIXES = (".gz", ".bz2", ".deflate", ".lz4", ".lzo", ".snappy", ".zst")
 
 
 def check_inputs(inputs: Sequence[Input]) -> None:
     if len(inputs) > 1 and any(isinstance(each, HdfsInput) for each in inputs):
-        raise InputError(
-            tr(
-                "A Java job's main takes one input path. Give it local files, or a single hdfs:// "
-                "path, which may be a folder or a pattern."
-            )
+        raise InputError.tr(
+            "A Java job's main takes one input path. Give it local files, or a single hdfs:// "
+            "path, which may be a folder or a pattern."
         )
 
 

@@ -46,12 +46,10 @@ def run_main(space: Workspace, file: JavaFile, step: Step, inputs: Sequence[Inpu
 
 def _check_main(file: JavaFile) -> None:
     if not file.main_class:
-        raise JobError(
-            tr(
-                "{name} has no `public static void main(String[] args)`. Run the class whose main "
-                "sets up the Job.",
-                name=file.path.name,
-            )
+        raise JobError.tr(
+            "{name} has no `public static void main(String[] args)`. Run the class whose main "
+            "sets up the Job.",
+            name=file.path.name,
         )
 
 
@@ -106,22 +104,18 @@ class JavaRun:
         """All that the output folder holds, since MultipleOutputs chooses its own names."""
         name, sizes = self.sources[0].path.name, self.target.sizes(self.output)
         if not sizes:
-            raise JobError(
-                tr(
-                    "{name} wrote nothing to its output folder. Its main must read args[0], write "
-                    "to args[1], and call job.waitForCompletion(true).",
-                    name=name,
-                )
+            raise JobError.tr(
+                "{name} wrote nothing to its output folder. Its main must read args[0], write "
+                "to args[1], and call job.waitForCompletion(true).",
+                name=name,
             )
         outputs = sum(path.split("/")[-1] == "_SUCCESS" for path in sizes)
         if outputs > 1 and not self.space.output:
-            raise JobError(
-                tr(
-                    "Several jobs of {name} wrote inside args[1], so their rows would be mixed. "
-                    'Let the earlier jobs write elsewhere, such as to "temp". To keep the folders '
-                    "of all, name an hdfs:// folder as the output.",
-                    name=name,
-                )
+            raise JobError.tr(
+                "Several jobs of {name} wrote inside args[1], so their rows would be mixed. "
+                'Let the earlier jobs write elsewhere, such as to "temp". To keep the folders '
+                "of all, name an hdfs:// folder as the output.",
+                name=name,
             )
         visible = {path: size for path, size in sizes.items() if not HIDDEN.search(path)}
         return self.space.parts(self.output, visible)

@@ -90,11 +90,9 @@ def require_agent(java: Java) -> None:
         ).stdout
     proofs = [b"loopback", b"owner", b"no other"] if can_tell_users() else [b"loopback"]
     if not all(proof + b" true" in said.splitlines() for proof in proofs):
-        raise HadoopUnavailableError(
-            tr(
-                "With Java {version} in {folder}, mrlab can't keep other users out of Hadoop and "
-                "Spark. Install Java 17, 21 or 25, and name its `java` program in MRLAB_JAVA.",
-                version=java.version,
-                folder=java.home,
-            )
+        raise HadoopUnavailableError.tr(
+            "With Java {version} in {folder}, mrlab can't keep other users out of Hadoop and "
+            "Spark. Install Java 17, 21 or 25, and name its `java` program in MRLAB_JAVA.",
+            version=java.version,
+            folder=java.home,
         )

@@ -53,7 +53,7 @@ def start(*, nodes: int | None = None, node: int | None = None) -> Status:
     `nodes=3` gives a cluster in which three nodes run. `node=2` brings back a node that crashed.
     """
     if nodes is not None and node is not None:
-        raise InputError(tr("Give the number of nodes, or one node to bring back, but not both."))
+        raise InputError.tr("Give the number of nodes, or one node to bring back, but not both.")
     with brief_interrupts():
         if node is not None:
             each_node.find(node)  # so that a wrong request starts nothing
@@ -108,24 +108,20 @@ def ensure_cluster(nodes: int | None = None) -> Cluster:
                 break
         _end_recorded_cluster()
         reason = why_stopped() or tr("See {log}.", log=log_file("supervisor"))
-        raise HadoopError(tr("Hadoop did not start. {reason}", reason=reason))
+        raise HadoopError.tr("Hadoop did not start. {reason}", reason=reason)
 
 
 def _require_idle(cluster: Cluster) -> None:
     if not Rest(cluster).applications():
         return
     if cluster.is_guarded:
-        raise HadoopError(
-            tr(
-                "Hadoop must restart to change its number of nodes, but a job is running. "
-                "Wait for the job, or stop Hadoop first."
-            )
-        )
-    raise HadoopError(
-        tr(
-            "Hadoop must restart to keep other users out, but a job is running. "
+        raise HadoopError.tr(
+            "Hadoop must restart to change its number of nodes, but a job is running. "
             "Wait for the job, or stop Hadoop first."
         )
+    raise HadoopError.tr(
+        "Hadoop must restart to keep other users out, but a job is running. "
+        "Wait for the job, or stop Hadoop first."
     )
 
 
@@ -179,12 +175,10 @@ def _new_cluster(java: Java, nodes: int) -> Cluster:
 def _minutes(variable: str) -> float:
     text = os.environ.get(variable, "30")
     if not re.fullmatch(r"\d*\.?\d+", text) or not float(text):
-        raise InputError(
-            tr(
-                "{variable} must be a number of minutes above 0, not {text!r}.",
-                variable=variable,
-                text=text,
-            )
+        raise InputError.tr(
+            "{variable} must be a number of minutes above 0, not {text!r}.",
+            variable=variable,
+            text=text,
         )
     return float(text)
 

@@ -15,7 +15,6 @@ import psutil
 from mrlab.errors import HadoopError
 from mrlab.hadoop.local.daemons import ON_EACH_NODE, Instance, launch
 from mrlab.hadoop.local.state import Cluster, Node, home, node_number
-from mrlab.messages import tr
 
 
 class Plan(NamedTuple):
@@ -64,7 +63,7 @@ class Crashes:
             for node in self.cluster.nodes:
                 self._tend(node)
             if all(node.is_down for node in self.cluster.nodes):
-                raise HadoopError(tr("All its nodes were down. See {logs}.", logs=home() / "logs"))
+                raise HadoopError.tr("All its nodes were down. See {logs}.", logs=home() / "logs")
             self._follow_plan()
             time.sleep(0.1)
 

@@ -13,7 +13,6 @@ from mrlab.hadoop.local.agent import JOB_RULES, cluster_agent
 from mrlab.hadoop.local.jvm import java_command, java_environment
 from mrlab.hadoop.local.loopback import listening
 from mrlab.hadoop.local.state import NODE_MARK, Cluster, home, on_node
-from mrlab.messages import tr
 
 PORT_TAKEN = 75  # the supervisor's exit status when a start with other ports may work
 
@@ -85,12 +84,12 @@ def launch(cluster: Cluster, instance: Instance, *args: str) -> psutil.Popen:
 def format_hdfs_if_new(cluster: Cluster) -> None:
     if not (home() / "hdfs/name/current/VERSION").exists():
         if (home() / "hdfs/data/current").exists():
-            raise HadoopError(
-                tr("{folder} has lost its NameNode's files. Move it away.", folder=home() / "hdfs")
+            raise HadoopError.tr(
+                "{folder} has lost its NameNode's files. Move it away.", folder=home() / "hdfs"
             )
         if launch(cluster, Instance("NameNode"), "-format", "-force").wait():
-            raise HadoopError(
-                tr("HDFS could not be formatted. See {log}.", log=log_file("NameNode"))
+            raise HadoopError.tr(
+                "HDFS could not be formatted. See {log}.", log=log_file("NameNode")
             )
 
 

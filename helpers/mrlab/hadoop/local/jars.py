@@ -92,14 +92,12 @@ def _fetch(missing: list[Jar], title: str) -> None:
             for size in pool.map(fetch, missing):
                 bar.update(size)
     except DownloadError as error:
-        raise HadoopUnavailableError(
-            tr(
-                "Hadoop's jars could not be fetched. Set MRLAB_MAVEN_MIRROR to a Maven mirror, or "
-                "copy the folder {folder} from another machine.\n"
-                "{error}",
-                folder=jar_folder(),
-                error=error,
-            )
+        raise HadoopUnavailableError.tr(
+            "Hadoop's jars could not be fetched. Set MRLAB_MAVEN_MIRROR to a Maven mirror, or "
+            "copy the folder {folder} from another machine.\n"
+            "{error}",
+            folder=jar_folder(),
+            error=error,
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mrlab.errors import HadoopUnavailableError
-from mrlab.messages import tr
 
 OLDEST = 17
 # Long-term versions where a system's default is the latest, which Byteman may not know yet.
@@ -32,29 +31,25 @@ class Java(NamedTuple):
 
 def find_java() -> Java:
     if sys.platform == "win32":
-        raise HadoopUnavailableError(
-            tr("On Windows, Hadoop needs WSL. `mrlab doctor` lists the steps to install it.")
+        raise HadoopUnavailableError.tr(
+            "On Windows, Hadoop needs WSL. `mrlab doctor` lists the steps to install it."
         )
     found = [java for program in _candidates() if (java := _inspect(program))]
     for java in found:
         if java.version >= OLDEST:
             return java
     if found:
-        raise HadoopUnavailableError(
-            tr(
-                "Hadoop needs Java {oldest} or later, and this is Java {version}. Install it "
-                "with: {command}",
-                oldest=OLDEST,
-                version=found[0].version,
-                command=install_line(UPGRADE_LINES),
-            )
-        )
-    raise HadoopUnavailableError(
-        tr(
-            "Hadoop needs Java {oldest} or later, and there is none. Install it with: {command}",
+        raise HadoopUnavailableError.tr(
+            "Hadoop needs Java {oldest} or later, and this is Java {version}. Install it "
+            "with: {command}",
             oldest=OLDEST,
-            command=install_line(),
+            version=found[0].version,
+            command=install_line(UPGRADE_LINES),
         )
+    raise HadoopUnavailableError.tr(
+        "Hadoop needs Java {oldest} or later, and there is none. Install it with: {command}",
+        oldest=OLDEST,
+        command=install_line(),
     )
 
 

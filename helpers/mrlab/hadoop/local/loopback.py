@@ -12,20 +12,17 @@ import psutil
 
 from mrlab.errors import HadoopError
 from mrlab.hadoop.local.state import Cluster
-from mrlab.messages import tr
 
 
 def check_loopback(cluster: Cluster) -> None:
     for host, port in listening(*cluster.processes()):
         if not _is_loopback(host):
-            raise HadoopError(
-                tr(
-                    "One of its processes listened on {host}, port {port}, where other "
-                    "machines could reach it. A Java that is too new causes this. Install "
-                    "Java 17, 21 or 25, and name its `java` program in MRLAB_JAVA.",
-                    host=host,
-                    port=port,
-                )
+            raise HadoopError.tr(
+                "One of its processes listened on {host}, port {port}, where other "
+                "machines could reach it. A Java that is too new causes this. Install "
+                "Java 17, 21 or 25, and name its `java` program in MRLAB_JAVA.",
+                host=host,
+                port=port,
             )
 
 

@@ -17,23 +17,19 @@ WAIT_SECONDS = 180
 
 def refuse_school() -> None:
     if os.environ.get("MRLAB_HADOOP"):
-        raise InputError(
-            tr(
-                "This works only with the cluster on this machine, but MRLAB_HADOOP sends jobs to "
-                "another. Unset that variable first."
-            )
+        raise InputError.tr(
+            "This works only with the cluster on this machine, but MRLAB_HADOOP sends jobs to "
+            "another. Unset that variable first."
         )
 
 
 def checked_count(nodes: object) -> int:
     refuse_school()
     if not (count := _number(nodes, MOST_NODES)):
-        raise InputError(
-            tr(
-                "The number of nodes is from 1 to {most_nodes}, not {nodes!r}.",
-                most_nodes=MOST_NODES,
-                nodes=nodes,
-            )
+        raise InputError.tr(
+            "The number of nodes is from 1 to {most_nodes}, not {nodes!r}.",
+            most_nodes=MOST_NODES,
+            nodes=nodes,
         )
     return count
 
@@ -47,12 +43,10 @@ def _cluster() -> Cluster:
     refuse_school()
     cluster = running_cluster()
     if not (cluster and cluster.has_several_nodes):
-        raise HadoopError(
-            tr(
-                "No cluster of several nodes is running. Start one with "
-                "mrlab.hadoop.start(nodes=3), or in a terminal with "
-                "`mrlab hadoop start --nodes 3`."
-            )
+        raise HadoopError.tr(
+            "No cluster of several nodes is running. Start one with "
+            "mrlab.hadoop.start(nodes=3), or in a terminal with "
+            "`mrlab hadoop start --nodes 3`."
         )
     cluster.touch()
     return cluster
@@ -61,28 +55,28 @@ def _cluster() -> Cluster:
 def find(node: object) -> Node:
     nodes = _cluster().nodes
     if not (number := _number(node, len(nodes))):
-        raise InputError(
-            tr("There is no node {node!r}. The nodes are 1 to {last}.", node=node, last=len(nodes))
+        raise InputError.tr(
+            "There is no node {node!r}. The nodes are 1 to {last}.", node=node, last=len(nodes)
         )
     return nodes[number - 1]
 
 
 def stop(node: object, during: str | None) -> None:
     if during not in (None, "map", "reduce"):
-        raise InputError(tr('during is "map" or "reduce", not {during!r}.', during=during))
+        raise InputError.tr('during is "map" or "reduce", not {during!r}.', during=during)
     if node is None:
-        raise InputError(tr("Say which node is to crash in that phase, such as node 2."))
+        raise InputError.tr("Say which node is to crash in that phase, such as node 2.")
     if node == "master" and not during:
-        raise InputError(tr('Only a job has a master, so also give during: "map" or "reduce".'))
+        raise InputError.tr('Only a job has a master, so also give during: "map" or "reduce".')
     cluster, victim = _cluster(), None if node == "master" else find(node)
     if victim and victim.is_down:
         if during:
-            raise HadoopError(
-                tr("Node {node} is already down. Start it again first.", node=victim.number)
+            raise HadoopError.tr(
+                "Node {node} is already down. Start it again first.", node=victim.number
             )
     elif sum(not each.is_down for each in cluster.nodes) == 1:
-        raise HadoopError(
-            tr("Only one node still runs. Start another first, or stop all of Hadoop.")
+        raise HadoopError.tr(
+            "Only one node still runs. Start another first, or stop all of Hadoop."
         )
     elif during:
         save_plan(cluster, Plan(victim.number if victim else None, during))
@@ -107,8 +101,8 @@ def bring_back(nodes: list[Node]) -> None:
         lambda: not any(node.path("wanted").exists() for node in down) and rest.is_ready(),
     )
     if failed := [node.number for node in down if node.is_down]:
-        raise HadoopError(
-            tr("Node {node} did not start. See {logs}.", node=failed[0], logs=home() / "logs")
+        raise HadoopError.tr(
+            "Node {node} did not start. See {logs}.", node=failed[0], logs=home() / "logs"
         )
     check_loopback(cluster)
 
@@ -128,12 +122,10 @@ def wait_until(cluster: Cluster, title: str, condition: Callable[[], bool]) -> N
             if not cluster.is_running():
                 raise HadoopError(tr("Hadoop stopped. {reason}", reason=why_stopped()).strip())
             if time.monotonic() > deadline:
-                raise HadoopError(
-                    tr(
-                        "It took over {wait_seconds} s. See {logs}.",
-                        wait_seconds=WAIT_SECONDS,
-                        logs=home() / "logs",
-                    )
+                raise HadoopError.tr(
+                    "It took over {wait_seconds} s. See {logs}.",
+                    wait_seconds=WAIT_SECONDS,
+                    logs=home() / "logs",
                 )
             time.sleep(0.2)
             bar.update()

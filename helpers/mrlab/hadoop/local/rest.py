@@ -96,7 +96,7 @@ class Rest:
         deadline = time.monotonic() + 30
         while any(each["id"] == application for each in self.applications()):
             if time.monotonic() > deadline:
-                raise HadoopError(tr("YARN has not ended {application}.", application=application))
+                raise HadoopError.tr("YARN has not ended {application}.", application=application)
             time.sleep(0.1)
 
     def remove(self, path: str) -> None:

@@ -12,7 +12,6 @@ from mrlab.hadoop.local.jvm import java_command
 from mrlab.hadoop.local.state import Cluster, home
 from mrlab.hadoop.local.users import make_private
 from mrlab.host.folders import cache_folder, data_folder
-from mrlab.messages import tr
 
 MAIN_CLASSES = {
     "hadoop fs": "fs.FsShell",
@@ -35,12 +34,10 @@ def java_words(cluster: Cluster, words: list[str]) -> list[str]:
     """The Java command line behind a command such as `hadoop fs -ls`."""
     name = " ".join(words[:2])
     if name not in MAIN_CLASSES:
-        raise InputError(
-            tr(
-                "There is no command {name!r} here. There are: {commands}.",
-                name=name,
-                commands=", ".join(MAIN_CLASSES),
-            )
+        raise InputError.tr(
+            "There is no command {name!r} here. There are: {commands}.",
+            name=name,
+            commands=", ".join(MAIN_CLASSES),
         )
     args = words[1:] if name == "yarn application" else words[2:]
     return [*java_command(cluster, MAIN_CLASSES[name], "-Xmx256m"), *args]

@@ -37,7 +37,6 @@ from mrlab.hadoop.local.rest import Rest
 from mrlab.hadoop.local.runaway_jobs import Guards
 from mrlab.hadoop.local.state import Cluster, home, recorded_cluster
 from mrlab.hadoop.local.webhdfs import Files
-from mrlab.messages import tr
 
 START_SECONDS = 300
 
@@ -70,12 +69,10 @@ def _start(cluster: Cluster) -> dict[Instance, psutil.Popen]:
         while not has_started():
             _check_alive(daemons)
             if time.monotonic() > deadline:
-                raise HadoopError(
-                    tr(
-                        "It was not ready in {start_seconds} s. See {logs}.",
-                        start_seconds=START_SECONDS,
-                        logs=home() / "logs",
-                    )
+                raise HadoopError.tr(
+                    "It was not ready in {start_seconds} s. See {logs}.",
+                    start_seconds=START_SECONDS,
+                    logs=home() / "logs",
                 )
             time.sleep(0.2)
     check_loopback(cluster)
@@ -103,7 +100,7 @@ def _watch(cluster: Cluster, daemons: dict[Instance, psutil.Popen]) -> NoReturn:
             elif has_run_a_job and saving.ident is None:
                 saving.start()
         crashes.watch(1) if crashes else time.sleep(1)
-    raise HadoopError(tr("It was idle for {minutes:g} minutes.", minutes=cluster.idle_minutes))
+    raise HadoopError.tr("It was idle for {minutes:g} minutes.", minutes=cluster.idle_minutes)
 
 
 def _check_alive(daemons: dict[Instance, psutil.Popen]) -> None:
@@ -111,9 +108,9 @@ def _check_alive(daemons: dict[Instance, psutil.Popen]) -> None:
     for daemon, process in daemons.items():
         if process.poll() is not None:
             if b"java.net.BindException" in daemon.log.read_bytes():
-                raise PortTakenError(tr("A port of its {daemon} was taken.", daemon=daemon.name))
-            raise HadoopError(
-                tr("Its {daemon} ended. See {log}.", daemon=daemon.name, log=daemon.log)
+                raise PortTakenError.tr("A port of its {daemon} was taken.", daemon=daemon.name)
+            raise HadoopError.tr(
+                "Its {daemon} ended. See {log}.", daemon=daemon.name, log=daemon.log
             )
 
 

@@ -50,8 +50,8 @@ def make_private(folder: Path) -> None:
         folder.mkdir(0o700, exist_ok=True)
         folder.chmod(0o700)
     except PermissionError:
-        raise HadoopError(
-            tr("{folder} must be yours alone. Name a folder of yours in MRLAB_DATA.", folder=folder)
+        raise HadoopError.tr(
+            "{folder} must be yours alone. Name a folder of yours in MRLAB_DATA.", folder=folder
         ) from None
 
 
@@ -74,13 +74,11 @@ def require_alone(reason: str) -> None:
         record.parent.mkdir(0o700, parents=True, exist_ok=True)
         record.write_text("yes\n" if answer else "no\n")
     if not (record.exists() and _meaning(record.read_text("utf-8-sig", "replace"))):
-        raise HadoopUnavailableError(
-            tr(
-                "{danger} If you are its only user, set the environment variable "
-                "MRLAB_SINGLE_USER to 1, or write yes in the file {record}.",
-                danger=danger,
-                record=record,
-            )
+        raise HadoopUnavailableError.tr(
+            "{danger} If you are its only user, set the environment variable "
+            "MRLAB_SINGLE_USER to 1, or write yes in the file {record}.",
+            danger=danger,
+            record=record,
         )
 
 

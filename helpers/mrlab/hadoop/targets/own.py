@@ -69,15 +69,13 @@ class OwnCluster(Target):
     def own_path(self, uri: str) -> str:
         address, slash, path = uri.removeprefix("hdfs://").partition("/")
         if address not in ("", self.cluster.address("namenode")):
-            raise InputError(
-                tr(
-                    "{uri} names a cluster called {address}. For a folder on this one, write "
-                    "three slashes: hdfs:///{address}{slash}{path}",
-                    uri=uri,
-                    address=address,
-                    slash=slash,
-                    path=path,
-                )
+            raise InputError.tr(
+                "{uri} names a cluster called {address}. For a folder on this one, write "
+                "three slashes: hdfs:///{address}{slash}{path}",
+                uri=uri,
+                address=address,
+                slash=slash,
+                path=path,
             )
         return posixpath.normpath(f"/{path.lstrip('/')}")
 
@@ -96,13 +94,11 @@ class OwnCluster(Target):
     def _check_room(self, size: int) -> None:
         needed = (size + BLOCK_SIZE) * self.cluster.replication  # it wants room for a whole block
         if (free := shutil.disk_usage(home()).free) < needed:
-            raise DiskFullError(
-                tr(
-                    "HDFS needs {needed:,} MB in {folder}, and {free:,} MB are free.",
-                    needed=needed // MB,
-                    folder=home(),
-                    free=free // MB,
-                )
+            raise DiskFullError.tr(
+                "HDFS needs {needed:,} MB in {folder}, and {free:,} MB are free.",
+                needed=needed // MB,
+                folder=home(),
+                free=free // MB,
             )
 
     def sizes(self, remote: str) -> dict[str, int]:
@@ -120,12 +116,10 @@ class OwnCluster(Target):
     def move(self, remote: str, destination: str) -> None:
         moved = self.rest.webhdfs("RENAME", _path(remote), "PUT", destination=_path(destination))
         if not moved["boolean"]:
-            raise HadoopError(
-                tr(
-                    "HDFS refused to move {remote} to {destination}.",
-                    remote=remote,
-                    destination=destination,
-                )
+            raise HadoopError.tr(
+                "HDFS refused to move {remote} to {destination}.",
+                remote=remote,
+                destination=destination,
             )
 
     def is_absent(self, remote: str) -> bool:

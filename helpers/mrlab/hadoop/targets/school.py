@@ -40,8 +40,8 @@ class SchoolCluster(Target):
 
     def __init__(self, hadoop: str) -> None:
         if not (found := shutil.which(Path(hadoop).expanduser())):
-            raise InputError(
-                tr("MRLAB_HADOOP must name a `hadoop` command, but is {hadoop!r}.", hadoop=hadoop)
+            raise InputError.tr(
+                "MRLAB_HADOOP must name a `hadoop` command, but is {hadoop!r}.", hadoop=hadoop
             )
         self.hadoop, self._as_given = Path(found).absolute(), hadoop
         self.name = f"the Hadoop of {hadoop}"
@@ -77,13 +77,11 @@ class SchoolCluster(Target):
 
     def own_path(self, uri: str) -> str:
         if literal(uri) != uri:  # an escape helps only where the file is there already
-            raise InputError(
-                tr(
-                    "`hadoop fs` reads {uri} as a pattern, so it can't make that folder. Choose a "
-                    "name without these characters: {pattern_signs}",
-                    uri=uri,
-                    pattern_signs=PATTERN_SIGNS,
-                )
+            raise InputError.tr(
+                "`hadoop fs` reads {uri} as a pattern, so it can't make that folder. Choose a "
+                "name without these characters: {pattern_signs}",
+                uri=uri,
+                pattern_signs=PATTERN_SIGNS,
             )
         return uri.rstrip("/")
 

@@ -80,12 +80,10 @@ def _streams(context: Context, phase: Phase) -> Iterator[None]:
     def show(line: str) -> None:
         nonlocal printed
         if context.step.allows(ALLOW_PRINT):
-            raise NotModelledError(
-                tr(
-                    "The simulator does not model printed lines as records ({step}). Run it with "
-                    'engine="hadoop".',
-                    step=context.step,
-                )
+            raise NotModelledError.tr(
+                "The simulator does not model printed lines as records ({step}). Run it with "
+                'engine="hadoop".',
+                step=context.step,
             )
         printed = True
         print(line, file=stdout)
@@ -121,14 +119,12 @@ def check_printed(context: Context, parts: list[bytes]) -> None:
     step = context.step
     printers = [phase for phase in Phase if phase in context.warned and step.is_function(phase)]
     if printers := [phase for phase in printers if not _may_yield(step, phase)]:
-        raise JobError(
-            tr(
-                "The {phase} of {step} printed lines, and the step's output is empty. Write "
-                "`yield key, value` for each record. For a note that is no record, write "
-                "print(..., file=sys.stderr).",
-                phase=printers[-1],
-                step=context.step,
-            )
+        raise JobError.tr(
+            "The {phase} of {step} printed lines, and the step's output is empty. Write "
+            "`yield key, value` for each record. For a note that is no record, write "
+            "print(..., file=sys.stderr).",
+            phase=printers[-1],
+            step=context.step,
         )
 
 

@@ -37,26 +37,22 @@ def check_counters(done: FinishedStep) -> None:
     hadoops = [*FILE_COUNTERS, SHUFFLE_COUNTERS] if done.step.reducers else FILE_COUNTERS
     count, most = sum(map(len, own)), MOST_COUNTERS - sum(hadoops)
     if count > most:
-        raise JobError(
-            tr(
-                "The job made {count:,} counters. Hadoop allows {limit}, which leaves {most} "
-                "beside its own. {use_keys}",
-                count=count,
-                limit=MOST_COUNTERS,
-                most=most,
-                use_keys=tr(USE_KEYS),
-            )
+        raise JobError.tr(
+            "The job made {count:,} counters. Hadoop allows {limit}, which leaves {most} "
+            "beside its own. {use_keys}",
+            count=count,
+            limit=MOST_COUNTERS,
+            most=most,
+            use_keys=tr(USE_KEYS),
         )
     if len(own) > (most := MOST_GROUPS - len(hadoops)):
-        raise JobError(
-            tr(
-                "The job made {count:,} groups of counters. Hadoop allows {limit}, which leaves "
-                "{most} beside its own. {use_keys}",
-                count=len(own),
-                limit=MOST_GROUPS,
-                most=most,
-                use_keys=tr(USE_KEYS),
-            )
+        raise JobError.tr(
+            "The job made {count:,} groups of counters. Hadoop allows {limit}, which leaves "
+            "{most} beside its own. {use_keys}",
+            count=len(own),
+            limit=MOST_GROUPS,
+            most=most,
+            use_keys=tr(USE_KEYS),
         )
 
 

@@ -46,8 +46,8 @@ class Flow:
         """Write a .png, .svg or .pdf file."""
         file = Path(path).expanduser()
         if file.suffix.lower() not in (".png", ".svg", ".pdf"):
-            raise InputError(
-                tr("A figure is saved as .png, .svg or .pdf, not as {name!r}.", name=file.name)
+            raise InputError.tr(
+                "A figure is saved as .png, .svg or .pdf, not as {name!r}.", name=file.name
             )
         try:
             with whole_file(file) as draft:
@@ -56,8 +56,8 @@ class Flow:
                 else:
                     self.figure.savefig(draft)
         except OSError as error:
-            raise InputError(
-                tr("Can't write {file}: {reason}.", file=file, reason=error.strerror)
+            raise InputError.tr(
+                "Can't write {file}: {reason}.", file=file, reason=error.strerror
             ) from None
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
@@ -115,14 +115,14 @@ class Trace(Flow):
         """The rows of "input", "map", "combine", "shuffle", "reduce" or "output"."""
         if stage not in STAGES:
             stages = tr(", ").join(STAGES)
-            raise InputError(
-                tr("The stages are {stages}. There is no {stage!r}.", stages=stages, stage=stage)
+            raise InputError.tr(
+                "The stages are {stages}. There is no {stage!r}.", stages=stages, stage=stage
             )
         having = [step.recording for step in self._steps if stage in step.recording.stages]
         if not having:
             stages = tr(", ").join(self._steps[-1].recording.stages)
-            raise InputError(
-                tr("This run has no {stage} stage. It has {stages}.", stage=stage, stages=stages)
+            raise InputError.tr(
+                "This run has no {stage} stage. It has {stages}.", stage=stage, stages=stages
             )
         for recording in having:
             if not recording.is_whole(stage):
