@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from mrlab.messages import tr
 
-if TYPE_CHECKING:
-    from typing import Self
+Error = TypeVar("Error", bound="MrlabError")
 
 
 class MrlabError(Exception):
     """A failure whose message says all that the user needs."""
 
     @classmethod
-    def tr(cls, message: str, /, **fields: object) -> Self:
+    def tr(cls: type[Error], message: str, /, **fields: object) -> Error:
         """The error with this message, in the user's language and with its fields filled in."""
         return cls(tr(message, **fields))
 
