@@ -76,8 +76,19 @@ def test_only_the_siblings_in_use_go_with_a_job():
     + ["class A { com.Demo.Bean.Inner b; }", "import static com.Demo.Bean.*; class A {}"],
 )
 def test_a_package_may_have_capitals(code):
-    write_files(Path(), {"A.java": code.encode(), "com/Demo/Bean.java": b"", "com/Old.java": b""})
+    others = {"com/Demo/Bean.java": b"package com.Demo;", "com/Old.java": b"package com;"}
+    write_files(Path(), {"A.java": code.encode()} | others)
     assert [file.class_name for file in read_java(Path("A.java")).with_siblings()] == ["A", "Bean"]
+
+
+def test_a_folder_that_is_only_named_like_a_package_is_not_read(tmp_path):
+    """A copy of the labs has the folder java, and every job imports java.something."""
+    job = b"import java.util.List; import org.Util; class Job { Words words; Util util; }"
+    files = {"Job.java": job, "Words.java": b"class Words {}", "java/Words.java": b"class Words {}"}
+    files |= {"java/Util.java": b"package org; class Util {}"}
+    write_files(tmp_path, files | {"org/Util.java": files["java/Util.java"]})
+    used = [file.path for file in read_java(tmp_path / "Job.java").with_siblings()]
+    assert used == [tmp_path / name for name in ("Job.java", "Words.java", "org/Util.java")]
 
 
 def test_the_simulator_the_audit_and_the_trace_say_that_java_needs_hadoop(tmp_path, cli):

@@ -85,7 +85,14 @@ class JavaFile(JobFile):
         own = {each.name.rpartition("$")[2] for each in self.classes}
         names = set(re.findall(r"[\w$]+", self.code)) - own
         nearby = (path for folder in self._folders() for path in sorted(folder.glob("*.java")))
-        return [path for path in nearby if path.stem in names]
+        return [path for path in nearby if path.stem in names and self._can_see(path)]
+
+    def _can_see(self, path: Path) -> bool:
+        """Whether a file lies beside it or in its package's folder, as java/Words.java does not."""
+        if path.parent == self.path.parent:
+            return True
+        package = tuple(read_java(path).package)
+        return bool(package) and path.parent.parts[-len(package) :] == package
 
     def _folders(self) -> list[Path]:
         """Its own folder, and those of the packages that it mentions."""
