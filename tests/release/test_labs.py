@@ -49,7 +49,7 @@ def shown(cells):
     return "\n".join(text_of(output) for cell in cells for output in cell.outputs)
 
 
-def tested_elsewhere(release, lab):
+def cells_run_elsewhere(release, lab):
     """The code cells of today's lab, and of later releases."""
     file = f"{lab.name}.ipynb"
     texts = [(edition_folder() / file).read_bytes()]
@@ -64,7 +64,7 @@ def cells_to_run(release, lab):
     cells = code_cells(nbformat.read(release.root / "notebooks" / f"{lab.name}.ipynb", 4))
     starters = {cell.starter for cell in lab.cells.values() if not cell.written}
     cells = [c for c in cells if c.source not in starters and "exercises.check(" not in c.source]
-    sources, known = [cell.source for cell in cells], tested_elsewhere(release, lab)
+    sources, known = [cell.source for cell in cells], cells_run_elsewhere(release, lab)
     differ = [index for index, source in enumerate(sources) if source not in known]
     chosen = with_causes_and_effects(sources, differ)
     return [cells[index] for index in chosen], "\n".join(sources[index] for index in differ)
