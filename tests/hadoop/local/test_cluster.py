@@ -215,17 +215,7 @@ def test_an_ordinary_user_with_awkward_paths_little_room_and_no_network(
 def test_a_disk_that_a_job_fills_is_named(student, small_disk):
     if not small_disk:
         pytest.skip("This user may not mount a file system.")
-    words = [
-        "-D",
-        "mapreduce.job.maps=1",
-        "-input",
-        "书 1.txt",
-        "-output",
-        "out",
-        "--engine",
-        "hadoop",
-    ]
-    answer = student(
-        "streaming", *words, "-mapper", "sh -c 'yes $(printf %0999d) | head -n 500000'"
-    )
+    mapper = "sh -c 'cat; yes $(printf %0999d) | head -n 500000'"
+    words = ["-input", "书 1.txt", "-output", "out", "-mapper", mapper, "-reducer", "NONE"]
+    answer = student("streaming", "-D", "mapreduce.job.maps=1", *words, "--engine", "hadoop")
     assert "mrlab: A disk or a quota is full" in answer, answer
