@@ -7,7 +7,6 @@ import argparse
 import math
 import os
 import re
-import shutil
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -51,29 +50,13 @@ def setting(pattern: str) -> Change:
     return partial(cut, "conf/mapred-site.xml", f"<property><name>[^<]*{pattern}.*?</property>")
 
 
-@contextmanager
-def rule(name: str) -> Iterator[None]:
-    """Leave a rule out of the master, and switch it off in the NodeManager, which stays."""
-    Path(name).touch()
-    with cut(agent.JOB_RULES, f"RULE {name}.*?ENDRULE"):
-        yield
-    Path(name).unlink()
-
-
-def start_with_switches() -> None:
-    """Start a cluster whose NodeManager skips a rule while a file of that rule's name is here."""
-    copy = Path(shutil.copytree(agent.RULES, "rules"))
-    rules = (copy / agent.JOB_RULES).read_text()
-    switch = rf'\g<0>!(new java.io.File("{Path.cwd()}/\1")).exists() && '
-    (copy / agent.JOB_RULES).write_text(re.sub(r"(?s)RULE ([^\n]*).*?\nIF ", switch, rules))
-    with patch.object(agent, "RULES", copy):
-        Path(ensure_cluster().folder, agent.JOB_RULES).write_text(rules)
+def rule(name: str) -> Change:
+    return partial(cut, agent.JOB_RULES, f"RULE {name}.*?ENDRULE")
 
 
 SMALL_JOB: dict[str, Change] = {
-    "the pause before a commit": partial(rule, "pause before a task asks to commit"),
-    "a master with no REST interface": partial(rule, "a master has no REST interface"),
-    "permissions set in Java": partial(rule, "set permissions in Java"),
+    "the pause before a commit": rule("pause before a task asks to commit"),
+    "a master with no REST interface": rule("a master has no REST interface"),
     "the class archive": partial(cut, "class-archive.options", ".+"),
     "only the JVM's quick compiler": partial(cut, "conf/mapred-site.xml", r"-XX:TieredStop\S+"),
     "uber mode": setting("ubertask.enable"),
@@ -121,7 +104,6 @@ def main() -> None:
         small = partial(mrlab.run, JOB, mrlab.corpus("tiny"), engine="hadoop")
         large = partial(mrlab.run, mrlab.streaming("wc -l"), "large.txt", engine="hadoop")
         try:
-            start_with_switches()
             warm_up()
             print("| measure | with it, s | time without | processor time without |")
             print("|---|--:|--:|--:|")
