@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mrlab.cli.arguments import Add, add_locale
-from mrlab.cli.output import show
+from mrlab.cli.output import folder_name, show
 from mrlab.errors import InputError
 from mrlab.messages import plural, tr
 
@@ -38,7 +38,7 @@ def _new(options: argparse.Namespace, _: list[str]) -> None:
         copy_course(options.folder),
         "Copied {count} lab to {folder}. Each is a folder, with its lesson in lesson.py.",
         "Copied {count} labs to {folder}. Each is a folder, with its lesson in lesson.py.",
-        folder=options.folder if options.folder.name else options.folder.absolute(),
+        folder=folder_name(options.folder),
     )
     show([said])
 

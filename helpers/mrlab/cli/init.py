@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from mrlab.cli.arguments import Add, add_locale
-from mrlab.cli.output import show
+from mrlab.cli.arguments import Add, add_course, add_locale
+from mrlab.cli.output import folder_name, show
 from mrlab.messages import plural, tr
 
 
@@ -15,11 +15,6 @@ def add_to(add: Add) -> None:
     add_locale(parser)
 
 
-def add_course(parser: argparse.ArgumentParser) -> None:
-    about = tr("your own course, in place of mrlab's")
-    parser.add_argument("--course", type=Path, metavar="FOLDER", help=about)
-
-
 def init(options: argparse.Namespace, _: list[str]) -> None:
     from mrlab.course.adding import add_labs
     from mrlab.course.copies import warn_of_other_language
@@ -28,14 +23,12 @@ def init(options: argparse.Namespace, _: list[str]) -> None:
 
     course = course_labs(options.course)
     added = add_labs(options.folder, course)
-    # A full stop after "." would read as the folder above.
-    name = options.folder if options.folder.name else options.folder.absolute()
     lines = [
         plural(
             len(added),
             "Copied {count} lab to {folder}.",
             "Copied {count} labs to {folder}.",
-            folder=name,
+            folder=folder_name(options.folder),
         )
     ]
     if total := sum(len(lab.cells) for lab in added):

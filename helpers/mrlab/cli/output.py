@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 from mrlab.errors import MrlabError
 
@@ -25,3 +26,8 @@ def show(lines: Iterable[object]) -> None:
         raise MrlabError.tr(
             "Can't write to standard output: {cause}.", cause=error.strerror
         ) from None
+
+
+def folder_name(folder: Path) -> Path:
+    """A folder as a sentence may end with it. A full stop after "." would read as the one above."""
+    return folder if folder.name else folder.absolute()

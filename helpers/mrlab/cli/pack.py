@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from mrlab.cli.arguments import Add, add_locale
-from mrlab.cli.init import add_course
+from mrlab.cli.arguments import Add, add_course, add_locale
 from mrlab.cli.output import show
 from mrlab.messages import tr
 

@@ -4,7 +4,7 @@ import argparse
 from importlib.util import find_spec
 from pathlib import Path
 
-from mrlab.cli.arguments import Add, add_locale
+from mrlab.cli.arguments import Add, add_course, add_locale
 from mrlab.messages import deferred, plural, tr
 
 ROUND = deferred("""\
@@ -19,8 +19,7 @@ def add_to(add: Add) -> None:
     summary = tr("make a marking folder for nbgrader, keeping any assignments that are there")
     teach = add("teach", _teach, summary, epilog=tr(ROUND))
     teach.add_argument("folder", type=Path, metavar="DIR")
-    about = tr("your course, in place of ours")
-    teach.add_argument("--course", type=Path, metavar="FOLDER", help=about)
+    add_course(teach)
     about = tr("a folder of further labs, such as an exam")
     teach.add_argument("--private", type=Path, metavar="DIR", help=about)
     about = tr("mark these assignments by their labs as they are now, and keep a backup")

@@ -11,7 +11,7 @@ from mrlab.exercises.judge import judge
 def try_solutions(lab: Lab) -> None:
     """Refuse a lab whose solution fails, since a wrong `expect` would fail the whole class."""
     ours, names = installed_lab(lab.number), [n for n, c in lab.cells.items() if not c.written]
-    if ours and (ours.cells, ours.code) == (lab.cells, lab.code):
+    if ours == lab or (ours and (ours.cells, ours.code) == (lab.cells, lab.code)):
         return  # the project's tests have tried it
     for name in names:
         exercise, cell = lab.exercise(name), lab.cells[name]
